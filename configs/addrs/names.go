@@ -1,0 +1,52 @@
+package addrs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+)
+
+// Join returns the generated name for a label under a prefix. The label
+// "this" adds nothing.
+func Join(prefix, label string) string {
+	switch {
+	case prefix == "":
+		return label
+	case label == "this":
+		return prefix
+	default:
+		return prefix + "_" + label
+	}
+}
+
+// Suffix returns what the key adds to a generated name. Index 0 adds nothing,
+// so that a count can grow from one without moving its first instance.
+func (k Key) Suffix() string {
+	switch {
+	case k.kind == stringKey:
+		return "_" + Clean(k.name)
+	case k.index > 0:
+		return "_" + strconv.Itoa(k.index)
+	default:
+		return ""
+	}
+}
+
+// Clean returns text unchanged if it can be part of a name. Otherwise it keeps
+// what it can and adds a hash, so that texts which differ stay apart.
+func Clean(text string) string {
+	foreign := func(r rune) bool {
+		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	}
+	if text != "" && !strings.ContainsFunc(text, foreign) {
+		return text
+	}
+	return strings.Join(append(strings.FieldsFunc(text, foreign), Hash(text)), "_")
+}
+
+// Hash returns a short digest of text, for use in a name.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:3])
+}

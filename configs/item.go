@@ -1,0 +1,42 @@
+package configs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Item is an argument or a block, with what is needed to write it out again.
+type Item struct {
+	// Name is the argument's name or the block's type.
+	Name string
+	// Expr is the argument's value, and nil for a block.
+	Expr   hclsyntax.Expression
+	Labels []string
+	// Body is the block's content, in source order.
+	Body []*Item
+
+	// Comments are the whole comment lines above the item, then any on its
+	// own line, each with its comment marker and without a line end.
+	Comments []string
+	// Closing are the comments between a block's last item and its brace.
+	Closing []string
+	// Gap reports a blank line above the item.
+	Gap bool
+	// JSON marks an argument of a JSON body that no schema has decoded, so an
+	// object in it may be a block. Objects and arrays are constructor
+	// expressions, and strings are templates.
+	JSON bool
+
+	// Range is the whole of an argument, or the header of a block.
+	Range hcl.Range
+}
+
+// Find returns the first item of body with the given name, or nil.
+func Find(body []*Item, name string) *Item {
+	for _, item := range body {
+		if item.Name == name {
+			return item
+		}
+	}
+	return nil
+}

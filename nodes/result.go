@@ -1,0 +1,113 @@
+package nodes
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// Result is the outcome of one walk. Its order depends on the input alone.
+type Result struct {
+	// Files are the configuration files, formatted, without the marker line.
+	// One in JSON starts with an opening brace on a line of its own.
+	Files []File
+	// Copies are the files of modules that the output still needs.
+	Copies []File
+
+	Instances []*Instance
+	Objects   []*Object
+	Kept      []KeptCall
+	// Forgotten are the origins, without instance keys, that modules' own
+	// removed blocks let go of without destroying. Files has those blocks for
+	// the origin and for the first generated name.
+	Forgotten []addrs.Path
+	Claims    []Claim
+	// Backend is the backend's type under "", and its known arguments.
+	Backend map[string]string
+}
+
+// File is a file of the output folder. Name is relative and uses slashes.
+type File struct {
+	Name       string
+	Data       []byte
+	Executable bool
+}
+
+// Instance is a singleton entry that is present, or one item of a collection.
+type Instance struct {
+	Entry string
+	// Key is the item's name, and RenamedFrom its earlier names.
+	Key         string
+	RenamedFrom []string
+	// Prefix starts its generated names, and is the first call of its origins.
+	Prefix    string
+	HoldsData bool
+	Range     hcl.Range
+}
+
+// Object is one thing that Terraform will keep in state, or a block of them.
+type Object struct {
+	// Instance is nil for what belongs to no entry.
+	Instance *Instance
+	// Origin is the address it would have if every call had stayed a call, and
+	// Address the one it has. A resource that keeps a known count or for_each
+	// gives one Object for each key. A call that stays gives one whose
+	// addresses are calls, except for an entry in the modules style, which
+	// gives the same Objects as when inlined, each with its Origin as Address.
+	Origin, Address addrs.Path
+	// Repeated says that count or for_each is late. Neither address then has
+	// a last key, and both stand for all the instances.
+	Repeated bool
+	// Former are its earlier places by modules' own moved blocks, oldest first.
+	Former  []Place
+	Guarded bool
+	File    string
+	// Text is the block as written: a part of the file's Data.
+	Text []byte
+	// Needs are the Objects that it directly waits for.
+	Needs []*Object
+	// Arguments is filled only by a walk with Options.Explain.
+	Arguments []Argument
+	Range     hcl.Range
+}
+
+// Place is an origin with the address that the naming rules give it.
+type Place struct {
+	Origin, Address addrs.Path
+}
+
+// KeptCall is a module call that could not be inlined.
+type KeptCall struct {
+	Origin, Address addrs.Path
+	Reason          string
+}
+
+// Claim is a value that the registry wants unique.
+type Claim struct {
+	Label, Value string
+	// Instance is nil for a claim of the whole app.
+	Instance *Instance
+	Range    hcl.Range
+}
+
+// Argument is a generated argument and what its value was made from.
+type Argument struct {
+	// Name has the names of the nested blocks before it, joined by dots. The
+	// empty name stands for the reasons that the block exists.
+	Name string
+	// Text is the value as written, or a placeholder if it is sensitive.
+	Text  string
+	From  []*Cause
+	Range hcl.Range
+}
+
+// Cause is one link in the chain behind a value.
+type Cause struct {
+	// Kind is "input", "default", "binding", "variable", "local" or "output".
+	Kind string
+	// Name is, for an input of app.yaml, its path with items by name, as in
+	// resources.buckets[uploads].versioning.
+	Name  string
+	From  []*Cause
+	Range hcl.Range
+}
