@@ -1,0 +1,15 @@
+package platform
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// The patterns name only source files, so that a .terraform folder or a state
+// file left here by hand can never end up in the binary.
+//
+//go:embed registry.yaml modules/*/*.tf foundation/*.tf
+var files embed.FS
+
+// FS returns the platform root: registry.yaml, modules/ and foundation/.
+func FS() fs.FS { return files }
