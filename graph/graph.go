@@ -1,0 +1,77 @@
+package graph
+
+import "slices"
+
+// Graph is a directed graph with nodes of type N and edge labels of type L. All that it returns
+// depends only on the order of the calls that built it. Once built, it is safe for concurrent use.
+type Graph[N comparable, L comparable] struct {
+	nodes  []N
+	ids    map[N]id
+	out    [][]id // each node's successors, in insertion order
+	in     [][]id // each node's predecessors, in insertion order
+	arcs   []arc
+	labels map[arc]L
+}
+
+// Edge says that From runs before To.
+type Edge[N comparable, L comparable] struct {
+	From, To N
+	Label    L
+}
+
+// New returns an empty graph.
+func New[N comparable, L comparable]() *Graph[N, L] {
+	return &Graph[N, L]{ids: map[N]id{}, labels: map[arc]L{}}
+}
+
+// Add adds a node, unless the graph has it already.
+func (g *Graph[N, L]) Add(n N) {
+	g.intern(n)
+}
+
+// Connect says that from runs before to, and adds either node if it is new. A node may be
+// connected to itself, which is a cycle. Of several edges between two nodes the first is kept.
+func (g *Graph[N, L]) Connect(from, to N, label L) {
+	a := arc{g.intern(from), g.intern(to)}
+	if _, ok := g.labels[a]; ok {
+		return
+	}
+	g.labels[a] = label
+	g.arcs = append(g.arcs, a)
+	g.out[a.from] = append(g.out[a.from], a.to)
+	g.in[a.to] = append(g.in[a.to], a.from)
+}
+
+// Nodes returns the nodes in insertion order.
+func (g *Graph[N, L]) Nodes() []N {
+	return slices.Clone(g.nodes)
+}
+
+// Edges returns the edges in insertion order.
+func (g *Graph[N, L]) Edges() []Edge[N, L] {
+	return g.edges(g.arcs)
+}
+
+func (g *Graph[N, L]) intern(n N) id {
+	i, ok := g.ids[n]
+	if !ok {
+		i = id(len(g.nodes))
+		g.ids[n] = i
+		g.nodes = append(g.nodes, n)
+		g.out = append(g.out, nil)
+		g.in = append(g.in, nil)
+	}
+	return i
+}
+
+func (g *Graph[N, L]) edge(a arc) Edge[N, L] {
+	return Edge[N, L]{From: g.nodes[a.from], To: g.nodes[a.to], Label: g.labels[a]}
+}
+
+func (g *Graph[N, L]) edges(arcs []arc) []Edge[N, L] {
+	edges := make([]Edge[N, L], len(arcs))
+	for i, a := range arcs {
+		edges[i] = g.edge(a)
+	}
+	return edges
+}
