@@ -1,2 +1,328 @@
+# A container service on AWS ECS Fargate. Apply foundation/ once in each account
+# and region first: it makes everything that the entries look up.
 version: 1
-entries: []
+
+constants:
+  project: acme
+
+ignore: [auth, budget_alert_nok]
+
+fields:
+  domain: {type: string, description: "Another place for routing.host, which wins if both are given."}
+  alarms.enabled: {type: bool, description: Whether the app has CloudWatch alarms.}
+  resources.buckets[].env: {type: string, description: The environment variable that receives the bucket's name.}
+  resources.databases[].env: {type: string, description: "The environment variable that receives the table's name, or PostgreSQL's host:port."}
+  resources.databases[].host_env: {type: string, description: The environment variable that receives PostgreSQL's host.}
+  resources.databases[].port_env: {type: string, description: The environment variable that receives PostgreSQL's port.}
+  resources.databases[].password_env: {type: string, description: The environment variable under which PostgreSQL's password is injected.}
+  resources.secrets[].env: {type: string, description: The environment variable under which the secret is injected.}
+  resources.queues[].env: {type: string, description: The environment variable that receives the queue's URL.}
+
+channels:
+  policy_size: {}
+
+entries:
+  - id: platform
+    description: Names the app, and looks up what the foundation made.
+    module_path: modules/platform
+    output_file: platform.tf
+    vars:
+      app: yaml:name
+      team: yaml:team
+      host: yaml:routing.host|yaml:domain|default:null
+      project: constant:project
+      account_id: env:AWS_ACCOUNT_ID
+      region: env:AWS_REGION
+      environment: env:APP_ENVIRONMENT|default:null
+
+  - id: ecr
+    description: The repository for the app's images.
+    module_path: modules/ecr
+    output_file: ecr.tf
+    vars:
+      name: ref:platform.name
+
+  - id: routing
+    description: Sends a host's HTTPS requests to the service.
+    module_path: modules/routing
+    output_file: routing.tf
+    condition: &host yaml:routing.host|yaml:domain
+    vars:
+      name: ref:platform.name
+      vpc_id: ref:platform.vpc_id
+      load_balancer: ref:platform.load_balancer
+      host: *host
+      priority: yaml:routing.priority
+      deregistration_delay: yaml:routing.deregistration_delay|default:30
+      port: &port yaml:compute.port|default:8000
+      health_check: yaml:compute.health_check|default:/health
+      health_check_matcher: yaml:compute.health_check_matcher|default:200
+    unique:
+      host: hcl:lower(${yaml:routing.host|yaml:domain})
+      listener priority: expr:${yaml:routing.priority} on ${constant:project} in ${env:AWS_ACCOUNT_ID}/${env:AWS_REGION}
+      cloud name of a target group: &regional hcl:formatlist("%s in %s/%s", ${output:names}, ${env:AWS_ACCOUNT_ID}, ${env:AWS_REGION})
+
+  - id: task_role
+    description: The role that the app's code runs as, with a policy for each item.
+    module_path: modules/task_role
+    output_file: iam.tf
+    rename: task
+    resources:
+      aws_iam_role_policy.granted: {name: "policy_{snake_key}"}
+    vars:
+      name: ref:platform.name
+      account_id: env:AWS_ACCOUNT_ID
+      permissions_boundary: ref:platform.permissions_boundary
+      trusted_service: yaml:compute.trusted_service|default:ecs-tasks.amazonaws.com
+      log_group_arn: ref:service.log_group_arn
+      policies: collect:access_policy_json
+    exports:
+      policy_size: {output: policy_size, key: logs}
+    unique: &role
+      cloud name of a role: hcl:formatlist("%s in %s", ${output:names}, ${env:AWS_ACCOUNT_ID})
+
+  - id: service
+    description: Runs the app's container.
+    module_path: modules/service
+    output_file: service.tf
+    rename: main
+    vars:
+      name: ref:platform.name
+      account_id: env:AWS_ACCOUNT_ID
+      region: env:AWS_REGION
+      cluster_arn: ref:platform.cluster_arn
+      subnet_ids: ref:platform.subnet_ids
+      task_security_group_id: ref:platform.task_security_group_id
+      shared_execution_role_arn: ref:platform.execution_role_arn
+      permissions_boundary: ref:platform.permissions_boundary
+      task_role_arn: ref:task_role.arn
+      repository_url: ref:ecr.url
+      repository_arn: ref:ecr.arn
+      target_group: ref:routing.target_group|default:null
+      image_tag: yaml:compute.image_tag|default:latest
+      cpu: yaml:compute.cpu|default:512
+      memory: yaml:compute.memory|default:1024
+      port: *port
+      desired_count: yaml:compute.desired_count|default:1
+      user: yaml:compute.user|default:1000
+      readonly_root_filesystem: yaml:compute.readonly_root_filesystem|default:true
+      environment: collect:env_vars
+      secrets: collect:secret_vars
+    unique: *role
+
+  - id: alarms
+    description: CloudWatch alarms, sent to the foundation's topic.
+    module_path: modules/alarms
+    output_file: alarms.tf
+    rename: alarm
+    condition: yaml:alarms.enabled|default:true
+    vars:
+      name: ref:platform.name
+      project: constant:project
+      cluster_name: ref:platform.cluster_name
+      service_name: ref:service.name
+      target_dimensions: ref:routing.dimensions|default:null
+      cpu_threshold: yaml:alarms.cpu_threshold|default:80
+      memory_threshold: yaml:alarms.memory_threshold|default:80
+      error_5xx_threshold: yaml:alarms.error_5xx_threshold|default:10
+
+  - id: bucket
+    description: A private, encrypted S3 bucket.
+    module_path: modules/bucket
+    output_file: buckets.tf
+    cardinality: collection
+    yaml_list: resources.buckets
+    holds_data: true
+    import: aws_s3_bucket.this
+    vars:
+      <<: &item {prefix: "ref:platform.name", name: "item:name"}
+      account_id: env:AWS_ACCOUNT_ID
+      versioning: item:versioning|default:true
+      expire_days: item:expire_days|default:0
+    exports:
+      <<: &access {access_policy_json: true, policy_size: {output: policy_size}}
+      env_var: {output: name, target: environment}
+    unique:
+      cloud name of a bucket: output:names
+
+  - id: database
+    description: A DynamoDB table, billed by request.
+    module_path: modules/dynamodb
+    output_file: databases.tf
+    rename: db
+    cardinality: collection
+    yaml_list: resources.databases
+    engine_filter: dynamodb
+    holds_data: true
+    import: aws_dynamodb_table.this
+    vars:
+      <<: *item
+      hash_key: item:hash_key|default:id
+      hash_key_type: item:hash_key_type|default:S
+      range_key: item:range_key|default:null
+      range_key_type: item:range_key_type|default:S
+      ttl_attribute: item:ttl_attribute|default:null
+    exports:
+      <<: *access
+      env_var: {output: name, target: environment}
+    unique:
+      cloud name of a table: *regional
+
+  - id: rds
+    description: A PostgreSQL instance with a generated password. Its user and database are both called app.
+    module_path: modules/postgres
+    output_file: databases.tf
+    cardinality: collection
+    yaml_list: resources.databases
+    engine_filter: postgres
+    holds_data: true
+    import: aws_db_instance.this
+    vars:
+      <<: *item
+      vpc_id: ref:platform.vpc_id
+      subnet_ids: ref:platform.subnet_ids
+      task_security_group_id: ref:platform.task_security_group_id
+      engine_version: item:engine_version|default:16
+      instance_class: item:instance_class|default:db.t3.micro
+      allocated_storage: item:allocated_storage|default:20
+      backup_retention_period: item:backup_retention_period|default:7
+      multi_az: item:multi_az|default:false
+      deletion_protection: item:deletion_protection|default:true
+    exports:
+      <<: *access
+      env_var:
+        - {output: endpoint, target: environment}
+        - {output: host, yaml_field: host_env, target: environment}
+        - {output: port, yaml_field: port_env, target: environment}
+        - {output: password_arn, yaml_field: password_env, target: secrets}
+    unique:
+      cloud name of a database: *regional
+      cloud name of a parameter: expr:${output:password_name} in ${env:AWS_ACCOUNT_ID}/${env:AWS_REGION}
+
+  - id: secret
+    description: An encrypted SSM parameter, whose value is set outside Terraform.
+    module_path: modules/secret
+    output_file: secrets.tf
+    cardinality: collection
+    yaml_list: resources.secrets
+    holds_data: true
+    import: aws_ssm_parameter.this
+    vars:
+      <<: *item
+      description: item:description|default:null
+    exports:
+      <<: *access
+      env_var: {output: arn, target: secrets}
+    unique:
+      cloud name of a parameter: *regional
+
+  - id: queue
+    description: An encrypted SQS queue and its dead-letter queue.
+    module_path: modules/queue
+    output_file: queues.tf
+    cardinality: collection
+    yaml_list: resources.queues
+    holds_data: true
+    import: aws_sqs_queue.this
+    vars:
+      <<: *item
+      visibility_timeout: item:visibility_timeout|default:30
+      retention_seconds: item:retention_seconds|default:345600
+      max_receive_count: item:max_receive_count|default:3
+    exports:
+      <<: *access
+      env_var: {output: url, target: environment}
+    unique:
+      cloud name of a queue: *regional
+
+assert:
+  - condition: hcl:${yaml:routing.priority|default:null} == null || ${yaml:routing.host|yaml:domain|default:null} != null
+    message: A priority needs a host. Add routing.host, or remove routing to make the app a worker.
+  - condition: hcl:sum(values(${collect:policy_size})) <= 10240
+    severity: warning
+    message: >-
+      hcl:format("The policies of this app's %d resources come to about %d characters, but
+      a role's inline policies may total 10,240, so AWS will refuse some of them.
+      Split the app, or share resources, such as one bucket with several prefixes.",
+      length(${collect:access_policy_json}), sum(values(${collect:policy_size})))
+
+unique:
+  state key: >-
+    hcl:join("/", compact(["${constant:project}-state-${env:AWS_ACCOUNT_ID}-${env:AWS_REGION}",
+    "apps", ${yaml:team}, ${env:APP_SERVICE}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
+
+files:
+  - name: backend.tf
+    template: |
+      terraform {
+        backend "s3" {
+          bucket       = "${constant:project}-state-${env:AWS_ACCOUNT_ID}-${env:AWS_REGION}"
+          key          = join("/", compact(["apps", ${yaml:team}, ${env:APP_SERVICE}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
+          region       = ${env:AWS_REGION}
+          encrypt      = true
+          use_lockfile = true
+        }
+      }
+
+  - name: providers.tf
+    template: |
+      terraform {
+        required_version = ">= 1.10"
+
+        required_providers {
+          aws = {
+            source  = "hashicorp/aws"
+            version = "~> 6.0"
+          }
+        }
+      }
+
+      provider "aws" {
+        region = ${env:AWS_REGION}
+
+        default_tags {
+          tags = { for key, value in {
+            project     = ${constant:project}
+            team        = ${yaml:team}
+            service     = ${env:APP_SERVICE}
+            environment = ${env:APP_ENVIRONMENT|default:null}
+          } : key => value if value != null }
+        }
+      }
+
+  - name: outputs.tf
+    condition: *host
+    template: |
+      output "service_url" {
+        description = "Where the service answers."
+        value       = ${ref:routing.url}
+      }
+
+  - name: outputs.tf
+    template: |
+      output "ecr_url" {
+        description = "The repository to push the app's images to."
+        value       = ${ref:ecr.url}
+      }
+
+      output "service_name" {
+        description = "The ECS service."
+        value       = ${ref:service.name}
+      }
+
+      output "task_role_arn" {
+        description = "The role that the app's code runs as."
+        value       = ${ref:task_role.arn}
+      }
+
+      output "log_group" {
+        description = "The CloudWatch log group of the app's output."
+        value       = ${ref:service.log_group}
+      }
+
+gitignore: |
+  .terraform/
+  *.tfstate
+  *.tfstate.*
+  *.tfplan
+  crash.log

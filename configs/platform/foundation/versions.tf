@@ -8,3 +8,11 @@ terraform {
     }
   }
 }
+
+provider "aws" {
+  region = var.region
+
+  default_tags {
+    tags = { project = var.project }
+  }
+}

@@ -1,0 +1,37 @@
+output "name" {
+  description = "The table's name."
+  value       = aws_dynamodb_table.this.name
+}
+
+output "access_policy_json" {
+  description = "Lets the app read and write the items."
+  value = jsonencode({
+    Version = "2012-10-17"
+    Statement = [{
+      Effect = "Allow"
+      Action = [
+        "dynamodb:BatchGetItem",
+        "dynamodb:BatchWriteItem",
+        "dynamodb:ConditionCheckItem",
+        "dynamodb:DeleteItem",
+        "dynamodb:DescribeTable",
+        "dynamodb:GetItem",
+        "dynamodb:PutItem",
+        "dynamodb:Query",
+        "dynamodb:Scan",
+        "dynamodb:UpdateItem",
+      ]
+      Resource = aws_dynamodb_table.this.arn
+    }]
+  })
+}
+
+output "policy_size" {
+  description = "The most characters that the policy can have once its ARNs are known."
+  value       = 353 + length(local.name)
+}
+
+output "names" {
+  description = "The cloud names that it takes."
+  value       = [local.name]
+}

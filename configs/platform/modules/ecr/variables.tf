@@ -1,0 +1,4 @@
+variable "name" {
+  description = "The app's cloud name."
+  type        = string
+}

@@ -1,0 +1,81 @@
+variable "project" {
+  description = "The name that the foundation was applied with."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z][a-z0-9-]{0,22}[a-z0-9]$", var.project))
+    error_message = "The project must be 2 to 24 lower-case letters, digits and hyphens, and start with a letter."
+  }
+}
+
+variable "account_id" {
+  description = "The AWS account."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[0-9]{12}$", var.account_id))
+    error_message = "An AWS account id has exactly 12 digits."
+  }
+}
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z]+(-[a-z]+)+-[0-9]+$", var.region))
+    error_message = "This is not the name of an AWS region, such as eu-central-1."
+  }
+}
+
+variable "team" {
+  description = "The team that owns the app. It starts every cloud name and is part of the state key."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z][a-z0-9]*([_-][a-z0-9]+)*$", var.team))
+    error_message = "Start the team with a letter, and use lower-case letters and digits, with single hyphens or underscores between them."
+  }
+}
+
+variable "app" {
+  description = "The app's name. Cloud names start with the team and this."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z0-9]+([_-][a-z0-9]+)*$", var.app))
+    error_message = "Use lower-case letters and digits in the name, with single hyphens or underscores between them."
+  }
+
+  validation {
+    condition     = length(join("-", compact([var.team, var.app, var.environment]))) <= (var.host == null ? 59 : 32)
+    error_message = "The app's cloud name \"${join("-", compact([var.team, var.app, var.environment]))}\" is too long: ${var.host == null ? "its IAM roles leave room for 59" : "a target group allows 32"} characters. Shorten the name."
+  }
+}
+
+variable "environment" {
+  description = "The environment, which follows the app's name in cloud names."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.environment == null || can(regex("^[a-z0-9]+([_-][a-z0-9]+)*$", var.environment))
+    error_message = "Use lower-case letters and digits in an environment's name, with single hyphens or underscores between them."
+  }
+}
+
+variable "host" {
+  description = "The service's host name, such as shop.example.com. Its parent domain must be the foundation's. Without one the app is a worker."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.host == null || can(regex("^(?i:[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\\.){2,}[A-Za-z][A-Za-z0-9-]+$", var.host))
+    error_message = "The host must be a name below a domain, such as shop.example.com, without https://, a port or a path."
+  }
+
+  validation {
+    condition     = var.host == null ? true : length(var.host) <= 128
+    error_message = "A load balancer allows 128 characters in a host name."
+  }
+}

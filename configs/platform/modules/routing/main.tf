@@ -1,0 +1,59 @@
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", version = "~> 6.0" }
+  }
+}
+
+locals {
+  name = replace(var.name, "_", "-")
+  host = lower(var.host)
+}
+
+resource "aws_lb_target_group" "this" {
+  name                 = local.name
+  vpc_id               = var.vpc_id
+  target_type          = "ip"
+  protocol             = "HTTP"
+  port                 = var.port
+  deregistration_delay = var.deregistration_delay
+
+  health_check {
+    path              = var.health_check
+    matcher           = var.health_check_matcher
+    interval          = 15
+    healthy_threshold = 2
+  }
+
+  # ECS registers each task with its own port, and a group in use cannot be replaced.
+  lifecycle {
+    ignore_changes = [port]
+  }
+}
+
+resource "aws_lb_listener_rule" "this" {
+  listener_arn = var.load_balancer.listener_arn
+  priority     = var.priority
+
+  condition {
+    host_header {
+      values = [local.host]
+    }
+  }
+
+  action {
+    type             = "forward"
+    target_group_arn = aws_lb_target_group.this.arn
+  }
+}
+
+resource "aws_route53_record" "this" {
+  zone_id = var.load_balancer.host_zone_id
+  name    = local.host
+  type    = "A"
+
+  alias {
+    name                   = var.load_balancer.dns_name
+    zone_id                = var.load_balancer.zone_id
+    evaluate_target_health = false
+  }
+}

@@ -1,0 +1,70 @@
+variable "name" {
+  description = "The app's cloud name."
+  type        = string
+}
+
+variable "vpc_id" {
+  description = "The shared VPC."
+  type        = string
+}
+
+variable "load_balancer" {
+  description = "The load balancer, its HTTPS listener and the host's zone."
+  type = object({
+    arn_suffix   = string
+    dns_name     = string
+    zone_id      = string
+    listener_arn = string
+    host_zone_id = string
+  })
+}
+
+variable "host" {
+  description = "The service's host name."
+  type        = string
+}
+
+variable "port" {
+  description = "The port that the container listens on."
+  type        = number
+}
+
+variable "priority" {
+  description = "The place of the host's rule on the shared listener, from 1 to 50000. Needed with a host; no two apps may share one."
+  type        = number
+
+  validation {
+    condition     = var.priority >= 1 && var.priority <= 50000 && var.priority % 1 == 0
+    error_message = "The priority must be a whole number from 1 to 50000."
+  }
+}
+
+variable "deregistration_delay" {
+  description = "Seconds that a stopping task has to finish its requests."
+  type        = number
+
+  validation {
+    condition     = var.deregistration_delay >= 0 && var.deregistration_delay <= 3600 && var.deregistration_delay % 1 == 0
+    error_message = "The delay in seconds must be a whole number from 0 to 3600."
+  }
+}
+
+variable "health_check" {
+  description = "The path that the load balancer asks to see whether a task is healthy."
+  type        = string
+
+  validation {
+    condition     = startswith(var.health_check, "/") && length(var.health_check) <= 1024
+    error_message = "The health check must be a path that starts with a slash, such as /health, of 1024 characters at most."
+  }
+}
+
+variable "health_check_matcher" {
+  description = "The status codes of a healthy answer: 200, a list such as 200,204, or a range such as 200-299."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[2-4][0-9]{2}([,-][2-4][0-9]{2})*$", var.health_check_matcher))
+    error_message = "Give status codes from 200 to 499: one, a list such as 200,204, or a range such as 200-299."
+  }
+}
