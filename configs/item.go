@@ -1,6 +1,8 @@
 package configs
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -39,4 +41,35 @@ func Find(body []*Item, name string) *Item {
 		}
 	}
 	return nil
+}
+
+// IsBlock tells a block from an argument.
+func (i *Item) IsBlock() bool { return i.Expr == nil }
+
+// argument returns the block's argument of that name, or nil.
+func (i *Item) argument(name string) *Item {
+	for _, item := range i.Body {
+		if item.Name == name && !item.IsBlock() {
+			return item
+		}
+	}
+	return nil
+}
+
+// blocks returns the nested blocks of one type.
+func (i *Item) blocks(name string) []*Item {
+	var found []*Item
+	for _, item := range i.Body {
+		if item.Name == name && item.IsBlock() {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+// without returns a copy of the block, less the items that drop picks.
+func (i *Item) without(drop func(*Item) bool) *Item {
+	block := *i
+	block.Body = slices.DeleteFunc(slices.Clone(i.Body), drop)
+	return &block
 }

@@ -2,11 +2,7 @@ package configs
 
 import (
 	"io/fs"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
+	"slices"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
 )
@@ -43,127 +39,70 @@ type Module struct {
 	Opaque []*Item
 }
 
-// Variable is a variable block.
-type Variable struct {
-	Name        string
-	Description string
-	// Constraint is the type with its optional attributes, and Defaults holds
-	// their defaults, if any. Without a type it is cty.DynamicPseudoType.
-	Constraint cty.Type
-	Defaults   *typeexpr.Defaults
-	// Default is converted already. It means nothing if Required is set.
-	Default     cty.Value
-	Required    bool
-	Nullable    bool
-	Sensitive   bool
-	Ephemeral   bool
-	Validations []*Condition
-	// Block is the whole declaration, in native syntax even if read from JSON.
-	Block *Item
+// Variable returns the variable of that name, or nil.
+func (m *Module) Variable(name string) *Variable {
+	return first(m.Variables, func(v *Variable) bool { return v.Name == name })
 }
 
-// Condition is a validation or precondition block.
-type Condition struct {
-	Test, Message hclsyntax.Expression
-	Range         hcl.Range
+// Output returns the output of that name, or nil.
+func (m *Module) Output(name string) *Output {
+	return first(m.Outputs, func(o *Output) bool { return o.Name == name })
 }
 
-// Output is an output block.
-type Output struct {
-	Name          string
-	Description   string
-	Expr          hclsyntax.Expression
-	Sensitive     bool
-	DependsOn     []hcl.Traversal
-	Preconditions []*Condition
-	// Block is the whole declaration, in native syntax even if read from JSON.
-	Block *Item
+// Resource returns the resource with that address, or nil.
+func (m *Module) Resource(addr addrs.Resource) *Resource {
+	return first(m.Resources, func(r *Resource) bool { return r.Addr == addr })
 }
 
-// Repetition holds the meta-arguments that resources and calls share.
-type Repetition struct {
-	// Count and ForEach are nil when absent. At most one is set.
-	Count, ForEach *Item
-	DependsOn      []hcl.Traversal
+// ProviderSource returns the source address that a local provider name stands for.
+func (m *Module) ProviderSource(localName string) string {
+	if r := first(m.Requirements, func(r *Requirement) bool { return r.Name == localName }); r != nil {
+		return r.Source
+	}
+	return impliedSource(localName)
 }
 
-// Resource is a resource, data or ephemeral block.
-type Resource struct {
-	Addr addrs.Resource
-	Repetition
-	// Provider is the provider argument, or else what the type implies.
-	Provider ProviderRef
-	// Guarded reports a prevent_destroy that is not plainly false, or a
-	// destroy-time provisioner: things that only work while the block exists.
-	Guarded bool
-	// Check names the check block that the data source belongs to, if any.
-	Check string
-	// Block is the declaration less count, for_each, depends_on and provider.
-	// A "_" block stays. The lifecycle, provisioner, connection and dynamic
-	// blocks of a JSON body are decoded as blocks, and their keywords and
-	// references are in native form.
-	Block *Item
+func first[T comparable](list []T, match func(T) bool) (found T) {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		found = list[i]
+	}
+	return found
 }
 
-// ProviderRef names a provider configuration as one module knows it.
-type ProviderRef struct {
-	Name, Alias string
-}
-
-// Provider is a provider block.
-type Provider struct {
-	ProviderRef
-	// Block is the whole declaration, alias included.
-	Block *Item
-}
-
-// Requirement is one entry of required_providers.
-type Requirement struct {
-	Name string
-	// Source is in lower case, without a default registry's host. It is
-	// "hashicorp/" and Name when not given.
-	Source   string
-	Versions []string
-	// Aliases are the names in configuration_aliases.
-	Aliases []string
-	Range   hcl.Range
-}
-
-// Call is a module block, or a registry entry compiled to one.
-type Call struct {
-	Name            string
-	Source, Version string
-	// Local reports that Source is a path.
-	Local bool
-	Repetition
-	// Providers is nil when the call inherits its parent's default providers.
-	Providers []PassedProvider
-	// Arguments includes those of the "_" block.
-	Arguments []*Item
-	Module    *Module
-	Comments  []string
-	Range     hcl.Range
-}
-
-// PassedProvider is one entry of a call's providers argument.
-type PassedProvider struct {
-	InChild, InParent ProviderRef
-	// Key selects an instance of a provider that has for_each, or is nil.
-	Key   hclsyntax.Expression
-	Range hcl.Range
-}
-
-// Move is a moved block. Its addresses are relative to its module.
-type Move struct {
-	From, To addrs.Path
-	Block    *Item
-}
-
-// Removal is a removed block.
-type Removal struct {
-	From addrs.Path
-	// Destroy is false when the objects are only to be forgotten.
-	Destroy bool
-	// Block is the whole declaration.
-	Block *Item
+// module decodes a folder's blocks, once the overrides are merged in.
+func (d *decoder) module(blocks []*Item) *Module {
+	m := &Module{}
+	for _, block := range blocks {
+		switch block.Name {
+		case "terraform":
+			d.settings(m, block)
+		case "variable":
+			m.Variables = append(m.Variables, d.variable(block))
+		case "locals":
+			m.Locals = append(m.Locals, block.Body...)
+		case "output":
+			m.Outputs = append(m.Outputs, d.output(m, block))
+		case "provider":
+			m.Providers = append(m.Providers, d.provider(block))
+		case "module":
+			m.Calls = append(m.Calls, d.call(m, block))
+		case "resource":
+			m.Resources = append(m.Resources, d.resource(m, block, addrs.Managed))
+		case "data":
+			m.Resources = append(m.Resources, d.resource(m, block, addrs.Data))
+		case "ephemeral":
+			m.Resources = append(m.Resources, d.resource(m, block, addrs.Ephemeral))
+		case "moved":
+			m.Moves = append(m.Moves, d.move(block))
+		case "removed":
+			m.Removals = append(m.Removals, d.removal(block))
+		case "import":
+			m.Imports = append(m.Imports, block)
+		case "check":
+			d.checkBlock(m, block)
+		default:
+			m.Opaque = append(m.Opaque, block)
+		}
+	}
+	return m
 }

@@ -1,0 +1,155 @@
+package configs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+// Call is a module block, or a registry entry compiled to one.
+type Call struct {
+	Name            string
+	Source, Version string
+	// Local reports that Source is a path.
+	Local bool
+	Repetition
+	// Providers is nil when the call inherits its parent's default providers.
+	Providers []PassedProvider
+	// Arguments includes those of the "_" block.
+	Arguments []*Item
+	Module    *Module
+	Comments  []string
+	Range     hcl.Range
+
+	sourceRange hcl.Range
+}
+
+// PassedProvider is one entry of a call's providers argument.
+type PassedProvider struct {
+	InChild, InParent ProviderRef
+	// Key selects an instance of a provider that has for_each, or is nil.
+	Key   hclsyntax.Expression
+	Range hcl.Range
+}
+
+var callSchema = &schema{
+	name: "module", labels: []string{"name"}, others: anyArgument,
+	args: []argSchema{
+		{name: "source", form: literalForm, required: true},
+		{name: "version", form: literalForm},
+		{name: "count"},
+		{name: "for_each"},
+		{name: "depends_on", form: referenceForm},
+		{name: "providers", form: referenceForm},
+	},
+	blocks: []*schema{
+		{name: "_", others: anyArgument, single: true},
+		{name: "lifecycle", args: []argSchema{{name: "enabled", required: true}}, single: true},
+		{name: "provider", reserved: true},
+		reservedLocals,
+	},
+}
+
+func (d *decoder) call(m *Module, block *Item) *Call {
+	c := &Call{
+		Name:       block.Labels[0],
+		Version:    d.constraint(block.argument("version")),
+		Repetition: d.repetition(block),
+		Providers:  d.passedProviders(block.argument("providers")),
+		Comments:   slices.Concat(block.Comments, directives(block.Closing)),
+		Range:      block.Range,
+	}
+	d.checkName(c.Name, block.Range)
+	d.callSource(c, block)
+	for _, item := range block.Body {
+		switch {
+		case isEscape(item):
+			for _, arg := range item.Body {
+				if plain := block.argument(arg.Name); plain != nil && !isMeta(plain, callSchema) {
+					d.duplicate("argument", fmt.Sprintf("the argument %q of this call", arg.Name), plain.Range, arg.Range)
+				}
+			}
+			c.Arguments = append(c.Arguments, item.Body...)
+		case item.IsBlock():
+			// OpenTofu's lifecycle block, for which a Call has no place.
+			m.Opaque = append(m.Opaque, block)
+		case isMeta(item, callSchema):
+			c.Comments = append(c.Comments, directives(item.Comments)...)
+		default:
+			c.Arguments = append(c.Arguments, item)
+		}
+	}
+	return c
+}
+
+func (d *decoder) callSource(c *Call, block *Item) {
+	arg := block.argument("source")
+	c.Source = d.text(arg)
+	slashed := strings.ReplaceAll(c.Source, `\`, "/")
+	c.Local = strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../")
+	if arg != nil {
+		c.sourceRange = arg.Expr.Range()
+	}
+	if c.Local && c.Version != "" {
+		d.fail(block.argument("version").Range, "Version of a local module", "Only a module from a registry has versions to choose from. Remove this argument.")
+	}
+}
+
+func (d *decoder) passedProviders(arg *Item) []PassedProvider {
+	if arg == nil {
+		return nil
+	}
+	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		d.fail(arg.Expr.Range(), "Invalid providers argument", "Write a map in braces from the called module's providers to this module's, such as { aws = aws.west }.")
+		return nil
+	}
+	// It stays nil for an empty map, with which Terraform still passes the defaults.
+	var all []PassedProvider
+	for _, pair := range object.Items {
+		name := pair.KeyExpr
+		if wrapped, ok := name.(*hclsyntax.ObjectConsKeyExpr); ok {
+			name, _ = syntax.ParseStrings(wrapped.Wrapped, nil, syntax.Expression)
+		}
+		passed := PassedProvider{Range: hcl.RangeBetween(pair.KeyExpr.Range(), pair.ValueExpr.Range())}
+		var key hclsyntax.Expression
+		if passed.InChild, key = d.providerRef(name); key != nil {
+			d.fail(name.Range(), "Invalid provider reference", "The called module receives one configuration under this name. Take out the key in brackets.")
+		}
+		passed.InParent, passed.Key = d.providerRef(pair.ValueExpr)
+		if i := slices.IndexFunc(all, func(p PassedProvider) bool { return p.InChild == passed.InChild }); i >= 0 {
+			d.duplicate("passed provider", fmt.Sprintf("the entry for %s", passed.InChild), all[i].Range, passed.Range)
+		}
+		all = append(all, passed)
+	}
+	return all
+}
+
+// checkCall holds a call against the interface of the module that it calls.
+func (d *decoder) checkCall(c *Call, called *Module) {
+	names := make([]string, len(called.Variables))
+	for i, v := range called.Variables {
+		names[i] = v.Name
+		if v.Required && Find(c.Arguments, v.Name) == nil {
+			d.fail(c.Range, "Missing required argument", fmt.Sprintf("The variable %q, declared at %s, has no default. Give it a value in this call.", v.Name, place(v.Block.Range)))
+		}
+	}
+	for _, arg := range c.Arguments {
+		if !slices.Contains(names, arg.Name) {
+			d.fail(arg.Range, "Unknown argument", fmt.Sprintf("The module %q has no variable %q.%s", c.Source, arg.Name, Suggest(arg.Name, names)))
+		}
+	}
+	for _, r := range called.Requirements {
+		for _, alias := range r.Aliases {
+			ref := ProviderRef{Name: r.Name, Alias: alias}
+			if !slices.ContainsFunc(c.Providers, func(p PassedProvider) bool { return p.InChild == ref }) {
+				d.fail(c.Range, "Missing provider configuration", fmt.Sprintf("The module asks for the configuration %s, at %s. Pass one in this call's providers argument.", ref, place(r.Range)))
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+)
+
+var localsSchema = &schema{name: "locals", others: anyArgument}
+
+// identity is what no two declarations of a module may share.
+type identity struct {
+	kind, name string
+}
+
+func (id identity) String() string {
+	if id.name == "" {
+		return "the " + id.kind
+	}
+	return fmt.Sprintf("the %s %q", id.kind, id.name)
+}
+
+// declarations holds a module's top-level blocks, and finds them by identity.
+type declarations struct {
+	*decoder
+	blocks []*Item
+	index  map[identity]*Item
+}
+
+// identify returns false for a block that a module may repeat.
+func identify(block *Item) (identity, bool) {
+	name := strings.Join(block.Labels, ".")
+	switch block.Name {
+	case "variable", "output", "check", "resource":
+		return identity{block.Name, name}, true
+	case "data":
+		return identity{"data source", name}, true
+	case "ephemeral":
+		return identity{"ephemeral resource", name}, true
+	case "module":
+		return identity{"module call", name}, true
+	case "provider":
+		var quiet decoder // a bad alias is reported when the block is decoded
+		if alias := quiet.text(block.argument("alias")); alias != "" {
+			name += "." + alias
+		}
+		return identity{"provider configuration", name}, true
+	default:
+		return identity{}, false
+	}
+}
+
+func localIdentity(local *Item) identity { return identity{"local value", local.Name} }
+
+// add takes a block of a file that is not an override file.
+func (s *declarations) add(block *Item) {
+	s.blocks = append(s.blocks, block)
+	if id, ok := identify(block); ok {
+		s.claim(id, block)
+	}
+	for _, item := range block.Body {
+		switch {
+		case block.Name == "locals":
+			s.checkName(item.Name, item.Range)
+			s.claim(localIdentity(item), item)
+		case block.Name == "check" && item.Name == "data":
+			id, _ := identify(item)
+			s.claim(id, item)
+		case block.Name != "terraform":
+			return
+		case isBackend(item):
+			s.claim(identity{kind: "backend"}, item)
+		case item.Name == "required_providers":
+			s.claim(identity{kind: "required_providers block"}, item)
+		case item.Name == "provider_meta":
+			s.claim(identity{"provider_meta block", item.Labels[0]}, item)
+		}
+	}
+}
+
+func (s *declarations) claim(id identity, item *Item) {
+	if earlier := s.index[id]; earlier != nil {
+		s.duplicate(id.kind, id.String()+" of this module", earlier.Range, item.Range)
+		return
+	}
+	s.index[id] = item
+}

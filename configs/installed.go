@@ -1,0 +1,126 @@
+package configs
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+const installDir = ".terraform/modules"
+
+// installed is the list of modules that init leaves in a root module's folder.
+type installed struct {
+	Modules []installedModule `json:"Modules"`
+	err     error
+}
+
+type installedModule struct {
+	Key     string `json:"Key"`
+	Source  string `json:"Source"`
+	Version string `json:"Version"`
+	Dir     string `json:"Dir"`
+}
+
+func (t *tree) readInstalled() *installed {
+	if t.installed == nil {
+		t.installed = &installed{}
+		src, err := t.loader.readBytes(path.Join(t.root, installDir, "modules.json"))
+		if err == nil {
+			err = json.Unmarshal(syntax.Clean(src), t.installed)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			t.installed.err = err
+		}
+	}
+	return t.installed
+}
+
+func (t *tree) locateRemote(c *Call, parentDir, key string) (location, bool) {
+	list := t.readInstalled()
+	record := first(list.Modules, func(m installedModule) bool { return m.Key == key })
+	dir := path.Join(t.root, strings.ReplaceAll(record.Dir, `\`, "/"))
+	advice := fmt.Sprintf(`Run "terraform init" or "tofu init" in %s.`, t.loader.name(t.root))
+	switch {
+	case record.Dir == "" && t.looksLocal(c.Source, parentDir):
+		t.fail(c.sourceRange, "Invalid module source", fmt.Sprintf("A source is a local path only if it starts with ./ or ../. Did you mean %q?", "./"+c.Source))
+	case list.err != nil:
+		t.fail(c.sourceRange, "Module not installed", fmt.Sprintf("The list of installed modules, %s/modules.json, cannot be read: %s. Delete it. %s", installDir, cause(list.err), advice))
+	case record.Dir == "" || !t.isFolder(dir):
+		t.fail(c.sourceRange, "Module not installed", "This source is not a local path, and tfexpand downloads nothing. "+advice)
+	case canonicalSource(record.Source) != canonicalSource(c.Source):
+		t.fail(c.sourceRange, "Installed module is out of date", "The source has changed since the module was installed. "+advice)
+	case !satisfies(record.Version, c.Version):
+		t.fail(c.sourceRange, "Installed module is out of date", fmt.Sprintf("The call asks for version %q, but what is installed has version %q. %s", c.Version, record.Version, advice))
+	default:
+		// What follows a double slash is a folder inside the package.
+		_, subdir, _ := splitSource(c.Source)
+		pkg := path.Join(t.root, installDir, key)
+		if !within(dir, pkg) {
+			pkg = strings.TrimSuffix(dir, "/"+subdir)
+		}
+		return location{dir: dir, pkg: pkg, key: key, downloaded: true}, true
+	}
+	return location{}, false
+}
+
+// looksLocal reports a source that names a folder, or can be no remote address.
+func (t *tree) looksLocal(source, parentDir string) bool {
+	if path.IsAbs(source) {
+		return false
+	}
+	return !strings.ContainsAny(source, ".:") && strings.Count(source, "/") < 2 || t.isFolder(path.Join(parentDir, source))
+}
+
+func (t *tree) isFolder(dir string) bool {
+	info, err := fs.Stat(t.loader.fsys, dir)
+	return err == nil && info.IsDir()
+}
+
+func satisfies(installed, constraint string) bool {
+	if constraint == "" {
+		return true
+	}
+	have, err := version.NewVersion(installed)
+	want, _ := version.NewConstraint(constraint) // checked when the call was decoded
+	return err == nil && want.Check(have)
+}
+
+// splitSource takes a remote source apart, and drops its getter and scheme.
+func splitSource(source string) (place, subdir, query string) {
+	place, query, _ = strings.Cut(source, "?")
+	for _, separator := range [...]string{"::", "://"} {
+		if _, rest, ok := strings.Cut(place, separator); ok {
+			place = rest
+		}
+	}
+	place, subdir, _ = strings.Cut(place, "//")
+	return place, subdir, query
+}
+
+// canonicalSource makes the short forms of a source equal to the long form
+// that init records for them.
+func canonicalSource(source string) string {
+	place, subdir, query := splitSource(source)
+	place = strings.TrimPrefix(withoutDefaultHost(strings.ToLower(place)), "git@")
+	if bucket, rest, ok := strings.Cut(place, ".s3"); ok && !strings.Contains(bucket, "/") && strings.Contains(rest, ".amazonaws.com/") {
+		host, object, _ := strings.Cut(rest, "/")
+		place = "s3" + host + "/" + bucket + "/" + object
+	}
+	place = strings.Replace(place, "s3.", "s3-", 1)
+	var steps []string
+	for _, step := range strings.FieldsFunc(place+"/"+subdir, func(r rune) bool { return r == '/' || r == ':' }) {
+		steps = append(steps, strings.TrimSuffix(step, ".git"))
+	}
+	if values, err := url.ParseQuery(query); err == nil {
+		query = values.Encode()
+	}
+	return path.Join(steps...) + "?" + query
+}

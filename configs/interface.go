@@ -1,0 +1,42 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclparse"
+	"github.com/hashicorp/terraform-config-inspect/tfconfig"
+)
+
+// Interface returns a module's interface as its authors documented it: types
+// as they were written, descriptions, and the providers that it needs, also
+// those that only its resources imply. Override files are not part of it, so
+// take values from the Module. It parses the files again: keep it off hot paths.
+func (l *Loader) Interface(m *Module) (*tfconfig.Module, hcl.Diagnostics) {
+	var d decoder
+	files, _, err := configFiles(l.fsys, m.Dir)
+	if err != nil {
+		d.fail(hcl.Range{}, "Cannot read module", fmt.Sprintf("Reading the folder %s failed: %s.", l.name(m.Dir), cause(err)))
+	}
+	documented := tfconfig.NewModule(l.name(m.Dir))
+	parser, sources := hclparse.NewParser(), l.Sources()
+	for _, file := range files {
+		parse := parser.ParseHCL
+		if strings.HasSuffix(file, ".json") {
+			parse = parser.ParseJSON
+		}
+		if parsed, diags := parse(sources[l.name(file)], l.name(file)); d.ok(diags) {
+			// Load has judged the file, by a newer language than this library knows.
+			_ = tfconfig.LoadModuleFromFile(parsed, documented)
+		}
+	}
+	for _, resources := range [...]map[string]*tfconfig.Resource{documented.ManagedResources, documented.DataResources} {
+		for _, r := range resources {
+			if documented.RequiredProviders[r.Provider.Name] == nil {
+				documented.RequiredProviders[r.Provider.Name] = &tfconfig.ProviderRequirement{}
+			}
+		}
+	}
+	return documented, d.diags
+}

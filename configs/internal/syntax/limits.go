@@ -1,0 +1,196 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+const (
+	// MaxDepth bounds the brackets and operators that enclose one another.
+	MaxDepth = 1000
+	// MaxDigits bounds both the length of a number and its exponent.
+	MaxDigits = 999
+)
+
+type lexer func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+
+// checkLimits is told by lines whether a line end separates the text's outermost elements.
+func checkLimits(src []byte, name string, start hcl.Pos, lex lexer, lines bool) hcl.Diagnostics {
+	if plainlyWithinLimits(src) {
+		return nil
+	}
+	tokens, _ := lex(src, name, start) // the parser reports what is wrong with them
+	depth := nesting{frames: []frame{{closer: hclsyntax.TokenEOF, lines: lines}}}
+	for i, token := range tokens {
+		if token.Type == hclsyntax.TokenNumberLit && !numberFits(token.Bytes) {
+			return numberTooLarge(token.Range)
+		}
+		if depth.step(tokens[i:]) > MaxDepth {
+			return tooDeep(token.Range)
+		}
+	}
+	return nil
+}
+
+// plainlyWithinLimits spares an ordinary file a second lexing: it has too few
+// brackets and operators to pass the limit however they are arranged.
+func plainlyWithinLimits(src []byte) bool {
+	signs := bytes.Count(src, []byte("=="))
+	for i := 0; i < len(src); i++ {
+		switch c := src[i]; c {
+		case '[':
+			signs += 2
+		case '(', '{', '?', '!', '-', '+', '*', '/', '%', '<', '>', '&', '|':
+			signs++
+		default:
+			if isDigit(c) {
+				number := leadingNumber(src[i:])
+				if !numberFits(number) {
+					return false
+				}
+				i += len(number) - 1
+			}
+		}
+	}
+	return signs <= MaxDepth
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func leadingNumber(src []byte) []byte {
+	for i, c := range src {
+		signed := (c == '+' || c == '-') && i > 0 && (src[i-1] == 'e' || src[i-1] == 'E') && i+1 < len(src) && isDigit(src[i+1])
+		if !isDigit(c) && c != '.' && c != 'e' && c != 'E' && !signed {
+			return src[:i]
+		}
+	}
+	return src
+}
+
+func numberFits(number []byte) bool {
+	if len(number) > MaxDigits {
+		return false
+	}
+	for i := bytes.IndexAny(number, "eE"); i >= 0; i = bytes.IndexAny(number, "eE") {
+		number = bytes.TrimLeft(number[i+1:], "+-")
+		digits := number[:len(number)-len(bytes.TrimLeft(number, "0123456789"))]
+		// Atoi saturates, which is the answer wanted here.
+		if exponent, _ := strconv.Atoi(string(digits)); exponent > MaxDigits {
+			return false
+		}
+	}
+	return true
+}
+
+// nesting estimates, token by token, how deep the syntax tree will be.
+type nesting struct {
+	frames []frame
+	// open counts the unclosed brackets and the operators waiting in them.
+	open int
+}
+
+// frame is the inside of one pair of brackets.
+type frame struct {
+	closer hclsyntax.TokenType
+	// lines says that a line end separates elements.
+	lines bool
+	// operators and inner, the height of the tallest closed bracket, are those
+	// of the element being read. tallest is the height of the earlier elements.
+	operators, inner, tallest int
+}
+
+// step reads the first of the tokens and returns the depth reached there.
+func (n *nesting) step(tokens hclsyntax.Tokens) int {
+	top := &n.frames[len(n.frames)-1]
+	switch token := tokens[0]; token.Type {
+	case top.closer:
+		n.pop()
+	case hclsyntax.TokenOParen:
+		n.push(hclsyntax.TokenCParen, false)
+	case hclsyntax.TokenOBrack:
+		n.addOperators(1) // an index wraps what comes before it
+		n.push(hclsyntax.TokenCBrack, false)
+	case hclsyntax.TokenOBrace:
+		n.push(hclsyntax.TokenCBrace, nextWord(tokens) != "for")
+	case hclsyntax.TokenTemplateControl:
+		switch nextWord(tokens) {
+		case "if", "for":
+			n.addOperators(1)
+		case "endif", "endfor":
+			n.addOperators(-min(1, top.operators))
+		}
+		n.push(hclsyntax.TokenTemplateSeqEnd, false)
+	case hclsyntax.TokenTemplateInterp:
+		n.push(hclsyntax.TokenTemplateSeqEnd, false)
+	case hclsyntax.TokenComma:
+		n.endElement()
+	case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+		if top.lines && bytes.HasSuffix(token.Bytes, []byte("\n")) {
+			n.endElement()
+		}
+	case hclsyntax.TokenQuestion, hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus,
+		hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+		hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
+		n.addOperators(1)
+	default:
+	}
+	return n.open + n.frames[len(n.frames)-1].inner
+}
+
+func (n *nesting) addOperators(count int) {
+	n.frames[len(n.frames)-1].operators += count
+	n.open += count
+}
+
+func (n *nesting) endElement() {
+	top := &n.frames[len(n.frames)-1]
+	top.tallest = max(top.tallest, top.operators+top.inner)
+	n.open -= top.operators
+	top.operators, top.inner = 0, 0
+}
+
+func (n *nesting) push(closer hclsyntax.TokenType, lines bool) {
+	n.frames = append(n.frames, frame{closer: closer, lines: lines})
+	n.open++
+}
+
+func (n *nesting) pop() {
+	n.endElement()
+	if last := len(n.frames) - 1; last > 0 {
+		n.frames[last-1].inner = max(n.frames[last-1].inner, n.frames[last].tallest+1)
+		n.frames = n.frames[:last]
+		n.open--
+	}
+}
+
+func nextWord(tokens hclsyntax.Tokens) string {
+	for _, token := range tokens[1:] {
+		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
+			return string(token.Bytes)
+		}
+	}
+	return ""
+}
+
+func tooDeep(at hcl.Range) hcl.Diagnostics {
+	return hcl.Diagnostics{{
+		Severity: hcl.DiagError,
+		Summary:  "Nesting is too deep",
+		Detail:   fmt.Sprintf("More than %d brackets and operators enclose one another here. Move parts of the expression into local values.", MaxDepth),
+		Subject:  &at,
+	}}
+}
+
+func numberTooLarge(at hcl.Range) hcl.Diagnostics {
+	return hcl.Diagnostics{{
+		Severity: hcl.DiagError,
+		Summary:  "Number is too large",
+		Detail:   fmt.Sprintf("A number may have at most %d digits, and an exponent between -%[1]d and %[1]d. If this is not meant as a number, put it in quotes.", MaxDigits),
+		Subject:  &at,
+	}}
+}

@@ -1,0 +1,43 @@
+package syntax
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Clean drops a byte-order mark and makes every line end a line feed, so that
+// the way a file was saved does not show in its heredocs.
+func Clean(src []byte) []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(src, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+}
+
+// Config is hclsyntax.ParseConfig within the limits. The body is nil after an error.
+func Config(src []byte, name string, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
+	if diags := checkLimits(src, name, start, hclsyntax.LexConfig, true); diags != nil {
+		return nil, diags
+	}
+	file, diags := hclsyntax.ParseConfig(src, name, start)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	body, _ := file.Body.(*hclsyntax.Body)
+	return body, diags
+}
+
+// Expression is hclsyntax.ParseExpression within the limits. Ignore the result after an error.
+func Expression(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := checkLimits(src, name, start, hclsyntax.LexExpression, false); diags != nil {
+		return nil, diags
+	}
+	return hclsyntax.ParseExpression(src, name, start)
+}
+
+// Template is hclsyntax.ParseTemplate within the limits. Ignore the result after an error.
+func Template(src []byte, name string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics) {
+	if diags := checkLimits(src, name, start, hclsyntax.LexTemplate, false); diags != nil {
+		return nil, diags
+	}
+	return hclsyntax.ParseTemplate(src, name, start)
+}

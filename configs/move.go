@@ -1,0 +1,80 @@
+package configs
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// Move is a moved block. Its addresses are relative to its module.
+type Move struct {
+	From, To addrs.Path
+	Block    *Item
+}
+
+// Removal is a removed block.
+type Removal struct {
+	From addrs.Path
+	// Destroy is false when the objects are only to be forgotten.
+	Destroy bool
+	// Block is the whole declaration.
+	Block *Item
+}
+
+var (
+	moveSchema = &schema{name: "moved", args: []argSchema{
+		{name: "from", form: referenceForm, required: true},
+		{name: "to", form: referenceForm, required: true},
+	}}
+	removalSchema = &schema{
+		name: "removed",
+		args: []argSchema{{name: "from", form: referenceForm, required: true}},
+		blocks: []*schema{
+			{name: "lifecycle", single: true, args: []argSchema{{name: "destroy", form: literalForm}}},
+			provisionerSchema, connectionSchema,
+		},
+	}
+	importSchema = &schema{name: "import", args: []argSchema{
+		{name: "to", form: referenceForm, required: true},
+		{name: "id"},
+		{name: "identity"},
+		{name: "for_each"},
+		{name: "provider", form: referenceForm},
+	}}
+)
+
+func (d *decoder) move(block *Item) *Move {
+	from, fromOK := d.address(block.argument("from"))
+	to, toOK := d.address(block.argument("to"))
+	if fromOK && toOK && from.IsCall() != to.IsCall() {
+		d.fail(block.Range, "Invalid move", "One address is a module call and the other a resource. Make both the same kind.")
+	}
+	return &Move{From: from, To: to, Block: block}
+}
+
+func (d *decoder) removal(block *Item) *Removal {
+	from, _ := d.address(block.argument("from"))
+	keyed := func(step addrs.Step) bool { return step.Key != addrs.Key{} }
+	if from.Key != (addrs.Key{}) || slices.ContainsFunc(from.Steps, keyed) {
+		d.fail(block.argument("from").Range, "Invalid address", "A removed block is about all the instances of a resource or module call. Take out the keys in brackets.")
+	}
+	r := &Removal{From: from, Destroy: true, Block: block}
+	for _, lifecycle := range block.blocks("lifecycle") {
+		r.Destroy = d.flag(lifecycle.argument("destroy"), true)
+	}
+	return r
+}
+
+func (d *decoder) address(arg *Item) (addrs.Path, bool) {
+	if arg == nil {
+		return addrs.Path{}, false
+	}
+	traversal, _ := hcl.AbsTraversalForExpr(arg.Expr)
+	address, ok := addrs.FromTraversal(traversal)
+	if !ok {
+		d.fail(arg.Expr.Range(), "Invalid address", `Write the address of a resource or a module call, such as aws_instance.web["a"] or module.dns, with nothing to compute.`)
+	}
+	return address, ok
+}

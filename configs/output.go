@@ -1,0 +1,52 @@
+package configs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Output is an output block.
+type Output struct {
+	Name          string
+	Description   string
+	Expr          hclsyntax.Expression
+	Sensitive     bool
+	DependsOn     []hcl.Traversal
+	Preconditions []*Condition
+	// Block is the whole declaration, in native syntax even if read from JSON.
+	Block *Item
+}
+
+var outputSchema = &schema{
+	name: "output", labels: []string{"name"},
+	args: []argSchema{
+		{name: "value", required: true},
+		{name: "type", form: typeForm},
+		{name: "description", form: literalForm},
+		{name: "sensitive", form: literalForm},
+		{name: "ephemeral", form: literalForm},
+		{name: "deprecated", form: literalForm},
+		{name: "depends_on", form: referenceForm},
+	},
+	blocks: []*schema{preconditionSchema},
+}
+
+func (d *decoder) output(m *Module, block *Item) *Output {
+	o := &Output{
+		Name:          block.Labels[0],
+		Description:   d.text(block.argument("description")),
+		Sensitive:     d.flag(block.argument("sensitive"), false),
+		DependsOn:     d.dependsOn(block),
+		Preconditions: conditions(block, "precondition"),
+		Block:         block,
+	}
+	d.checkName(o.Name, block.Range)
+	if value := block.argument("value"); value != nil {
+		o.Expr = value.Expr
+	}
+	if block.argument("type") != nil {
+		// Inlining Expr would skip the conversion.
+		m.Opaque = append(m.Opaque, block)
+	}
+	return o
+}

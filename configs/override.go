@@ -1,0 +1,190 @@
+package configs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// override merges a block of an override file into what it overrides.
+func (s *declarations) override(block *Item) {
+	switch block.Name {
+	case "terraform":
+		s.overrideSettings(block)
+	case "locals":
+		for _, local := range block.Body {
+			if base := s.base(localIdentity(local), local); base != nil {
+				base.Expr, base.Range = local.Expr, local.Range
+			}
+		}
+	case "moved", "removed", "import", "check":
+		s.cannotOverride(block)
+	default:
+		id, named := identify(block)
+		// A provider's default configuration exists even if it is not written.
+		if !named || block.Name == "provider" && s.index[id] == nil && block.argument("alias") == nil {
+			s.add(block)
+		} else if base := s.base(id, block); base != nil {
+			s.overrideBlock(base, block)
+		}
+	}
+}
+
+func (s *declarations) base(id identity, override *Item) *Item {
+	base := s.index[id]
+	if base == nil {
+		s.fail(override.Range, "Nothing to override", fmt.Sprintf("An override file can only change what another file declares, and none declares %s. Correct the name, or move this to an ordinary file.", id))
+	}
+	return base
+}
+
+func (s *declarations) cannotOverride(item *Item) {
+	s.fail(item.Range, "Not allowed in an override file", fmt.Sprintf("An override file cannot hold %q. Move it to an ordinary file.", item.Name))
+}
+
+func (s *declarations) overrideBlock(base, over *Item) {
+	base.Comments = append(base.Comments, directives(over.Comments)...)
+	if base.Name == "variable" && over.argument("type") != nil && over.argument("default") == nil {
+		settleDefault(base)
+	}
+	own := fileSchema.block(base.Name)
+	escaped := first(base.Body, isEscape)
+	var replacements []*Item
+	for _, item := range over.Body {
+		switch {
+		case item.Name == "depends_on" && isEmptyList(item.Expr):
+		case item.Name == "depends_on", isCondition(item) && own.block(item.Name) != nil:
+			s.cannotOverride(item)
+		case item.Name == "lifecycle" && own.block(item.Name) != nil:
+			s.overrideLifecycle(base, item)
+		case !isEscape(item):
+			replacements = append(replacements, item)
+			if escaped != nil && !isMeta(item, own) {
+				escaped.Body = escaped.without(func(old *Item) bool { return sameSlot(old, item) }).Body
+			}
+		default:
+			base.Body = base.without(func(old *Item) bool {
+				return !isMeta(old, own) && slices.ContainsFunc(item.Body, func(i *Item) bool { return sameSlot(old, i) })
+			}).Body
+			if escaped == nil {
+				base.Body = append(base.Body, item)
+			} else {
+				replace(escaped, item.Body)
+			}
+		}
+	}
+	replace(base, replacements)
+}
+
+// settleDefault converts a default by the type that is about to be replaced,
+// because Terraform converts it by each type in turn.
+func settleDefault(block *Item) {
+	var quiet decoder
+	v := quiet.variable(block)
+	if arg := block.argument("default"); arg != nil && !quiet.diags.HasErrors() {
+		if written, _ := arg.Expr.Value(nil); !written.RawEquals(v.Default) {
+			arg.Expr = &hclsyntax.LiteralValueExpr{Val: v.Default, SrcRange: arg.Expr.Range()}
+		}
+	}
+}
+
+// overrideLifecycle merges argument by argument, unlike any other nested block.
+func (s *declarations) overrideLifecycle(base, over *Item) {
+	lifecycle := Find(base.Body, "lifecycle")
+	if lifecycle == nil {
+		lifecycle = &Item{Name: over.Name, Gap: true, Range: over.Range}
+		base.Body = append(base.Body, lifecycle)
+	}
+	var replacements []*Item
+	for _, item := range over.Body {
+		switch old := lifecycle.argument(item.Name); {
+		case isCondition(item):
+			s.cannotOverride(item)
+		case item.Name == "ignore_changes" && (isEmptyList(item.Expr) || old != nil && hcl.ExprAsKeyword(old.Expr) == "all"):
+			// An override can change what is ignored, but not turn it off.
+		case item.Name == "replace_triggered_by":
+			s.diags = append(s.diags, &hcl.Diagnostic{
+				Severity: hcl.DiagWarning,
+				Summary:  "Override has no effect",
+				Detail:   "Terraform does not take replace_triggered_by from an override file, so it is left out. Move it to the resource itself.",
+				Subject:  &item.Range,
+			})
+		default:
+			replacements = append(replacements, item)
+		}
+	}
+	replace(lifecycle, replacements)
+}
+
+// overrideSettings takes from the earlier terraform blocks what this one sets.
+func (s *declarations) overrideSettings(over *Item) {
+	overridden := func(old *Item) bool {
+		return slices.ContainsFunc(over.Body, func(item *Item) bool {
+			return isBackend(old) && isBackend(item) || old.Name == item.Name && (old.Name == "required_version" || old.Name == "provider_meta" && slices.Equal(old.Labels, item.Labels))
+		})
+	}
+	for _, base := range s.blocks {
+		if base.Name != "terraform" {
+			continue
+		}
+		base.Body = slices.DeleteFunc(base.Body, overridden)
+		for _, required := range base.blocks("required_providers") {
+			for _, newer := range over.blocks("required_providers") {
+				required.Body = slices.DeleteFunc(required.Body, func(old *Item) bool { return newer.argument(old.Name) != nil })
+			}
+		}
+	}
+	s.blocks = append(s.blocks, over)
+}
+
+// replace puts items in the place of the block's arguments of the same name,
+// and of all its nested blocks of the same type. The rest go to the end.
+func replace(block *Item, items []*Item) {
+	var body []*Item
+	placed := map[*Item]bool{}
+	for _, old := range block.Body {
+		kept := true
+		for _, item := range items {
+			if !sameSlot(old, item) {
+				continue
+			}
+			if kept = false; !placed[item] {
+				item.Gap = old.Gap
+				body, placed[item] = append(body, item), true
+			}
+		}
+		if kept {
+			body = append(body, old)
+		}
+	}
+	block.Body = append(body, slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return placed[item] })...)
+}
+
+// sameSlot counts a dynamic block as one of the blocks that it makes.
+func sameSlot(a, b *Item) bool {
+	slot := func(item *Item) string {
+		if item.Name == "dynamic" && item.IsBlock() {
+			return item.Labels[0]
+		}
+		return item.Name
+	}
+	return slot(a) == slot(b)
+}
+
+func isEscape(item *Item) bool { return item.Name == "_" && item.IsBlock() }
+
+// isMeta reports an item that is the language's, and not a provider's or a module's.
+func isMeta(item *Item, s *schema) bool {
+	if item.IsBlock() {
+		return item.Name != "dynamic" && s.block(item.Name) != nil
+	}
+	_, listed := s.arg(item.Name)
+	return listed
+}
+
+func isEmptyList(expr hclsyntax.Expression) bool {
+	list, ok := expr.(*hclsyntax.TupleConsExpr)
+	return ok && len(list.Exprs) == 0
+}

@@ -1,0 +1,69 @@
+package configs
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// ProviderRef names a provider configuration as one module knows it.
+type ProviderRef struct {
+	Name, Alias string
+}
+
+// Provider is a provider block.
+type Provider struct {
+	ProviderRef
+	// Block is the whole declaration, alias included.
+	Block *Item
+}
+
+var providerSchema = &schema{
+	name: "provider", labels: []string{"name"}, others: anything,
+	args:   []argSchema{{name: "alias", form: literalForm}, {name: "version", form: literalForm}, {name: "for_each"}},
+	blocks: []*schema{escapeSchema, reservedLocals, {name: "lifecycle", reserved: true}},
+}
+
+func (r ProviderRef) String() string {
+	if r.Alias == "" {
+		return r.Name
+	}
+	return r.Name + "." + r.Alias
+}
+
+func (d *decoder) provider(block *Item) *Provider {
+	p := &Provider{ProviderRef: ProviderRef{Name: block.Labels[0], Alias: d.text(block.argument("alias"))}, Block: block}
+	d.checkName(p.Name, block.Range)
+	if p.Alias != "" {
+		d.checkName(p.Alias, block.argument("alias").Range)
+	}
+	for _, name := range [...]string{"count", "depends_on", "source"} {
+		if arg := block.argument(name); arg != nil {
+			d.fail(arg.Range, "Reserved argument name", fmt.Sprintf("The language keeps the name %q for itself in a provider block, and gives it no meaning yet. Remove the argument.", name))
+		}
+	}
+	return p
+}
+
+// providerRef decodes aws, aws.west or aws.west[key]. The key is nil if absent.
+func (d *decoder) providerRef(expr hclsyntax.Expression) (ProviderRef, hclsyntax.Expression) {
+	at := expr.Range()
+	var key hclsyntax.Expression
+	if index, ok := expr.(*hclsyntax.IndexExpr); ok {
+		expr, key = index.Collection, index.Key
+	}
+	steps, _ := hcl.AbsTraversalForExpr(expr)
+	if len(steps) == 3 && key == nil {
+		if index, ok := steps[2].(hcl.TraverseIndex); ok {
+			steps, key = steps[:2], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
+		}
+	}
+	ref := ProviderRef{Name: addrs.NameAt(steps, 0), Alias: addrs.NameAt(steps, 1)}
+	if aliased := len(steps) == 2 && ref.Alias != ""; !aliased && (len(steps) != 1 || key != nil) {
+		d.fail(at, "Invalid provider reference", "Write a provider's name, and after a dot its alias if it has one, as in aws.west.")
+	}
+	return ref, key
+}

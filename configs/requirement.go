@@ -1,0 +1,110 @@
+package configs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+// Requirement is one entry of required_providers.
+type Requirement struct {
+	Name string
+	// Source is in lower case, without a default registry's host. It is
+	// "hashicorp/" and Name when not given.
+	Source   string
+	Versions []string
+	// Aliases are the names in configuration_aliases.
+	Aliases []string
+	Range   hcl.Range
+}
+
+const builtInSource = "terraform.io/builtin/terraform"
+
+// Requirements decodes a required_providers block.
+func Requirements(block *Item) ([]*Requirement, hcl.Diagnostics) {
+	var d decoder
+	var all []*Requirement
+	for _, item := range block.Body {
+		all = append(all, d.requirement(item))
+	}
+	return all, d.diags
+}
+
+func (d *decoder) requirement(item *Item) *Requirement {
+	r := &Requirement{Name: item.Name, Source: impliedSource(item.Name), Range: item.Range}
+	object, ok := item.Expr.(*hclsyntax.ObjectConsExpr)
+	switch {
+	case item.IsBlock():
+		d.fail(item.Range, "Unknown block", fmt.Sprintf("A provider requirement is an argument. Write: %s = { ... }", item.Name))
+	case !ok:
+		// The older form is a version constraint alone.
+		r.addVersion(d.constraint(item))
+	default:
+		for _, pair := range object.Items {
+			name := d.text(&Item{Name: item.Name, Expr: pair.KeyExpr})
+			d.requirementField(r, &Item{Name: name, Expr: pair.ValueExpr, Range: pair.KeyExpr.Range()})
+		}
+	}
+	return r
+}
+
+func (r *Requirement) addVersion(constraint string) {
+	if constraint != "" {
+		r.Versions = append(r.Versions, constraint)
+	}
+}
+
+func (d *decoder) requirementField(r *Requirement, field *Item) {
+	switch field.Name {
+	case "source":
+		r.Source = d.providerSource(field)
+	case "version":
+		r.addVersion(d.constraint(field))
+	case "configuration_aliases":
+		d.parseStrings(field, nil, syntax.Expression)
+		list, ok := field.Expr.(*hclsyntax.TupleConsExpr)
+		if !ok {
+			d.fail(field.Expr.Range(), "Invalid configuration alias", fmt.Sprintf("Write a list in brackets, such as [%s.west].", r.Name))
+			return
+		}
+		for _, member := range list.Exprs {
+			switch ref, key := d.providerRef(member); {
+			case ref.Name != r.Name || key != nil:
+				d.fail(member.Range(), "Invalid configuration alias", fmt.Sprintf("These are the aliases of the provider %q, so write them like %[1]s.west.", r.Name))
+			case ref.Alias != "":
+				r.Aliases = append(r.Aliases, ref.Alias)
+			}
+		}
+	default:
+		d.fail(field.Range, "Unknown argument", fmt.Sprintf("A provider requirement has source, version and configuration_aliases, but no %q.%s",
+			field.Name, Suggest(field.Name, []string{"source", "version", "configuration_aliases"})))
+	}
+}
+
+func (d *decoder) providerSource(field *Item) string {
+	source := withoutDefaultHost(strings.ToLower(d.text(field)))
+	parts := strings.Split(source, "/")
+	if len(parts) > 3 || slices.Contains(parts, "") || strings.ContainsAny(source, " \t\n") {
+		d.fail(field.Expr.Range(), "Invalid provider source", `Write NAMESPACE/TYPE, as in "hashicorp/aws", with a host name before it if the provider has a registry of its own.`)
+	}
+	if len(parts) == 1 {
+		return "hashicorp/" + source
+	}
+	return source
+}
+
+func impliedSource(localName string) string {
+	if localName == "terraform" {
+		return builtInSource
+	}
+	return "hashicorp/" + localName
+}
+
+func withoutDefaultHost(source string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(source, "registry.terraform.io/"), "registry.opentofu.org/")
+}

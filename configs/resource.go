@@ -1,0 +1,112 @@
+package configs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// Resource is a resource, data or ephemeral block.
+type Resource struct {
+	Addr addrs.Resource
+	Repetition
+	// Provider is the provider argument, or else what the type implies.
+	Provider ProviderRef
+	// Guarded reports a prevent_destroy that is not plainly false, or a
+	// destroy-time provisioner: things that only work while the block exists.
+	Guarded bool
+	// Check names the check block that the data source belongs to, if any.
+	Check string
+	// Block is the declaration less count, for_each, depends_on and provider.
+	// A "_" block stays. The lifecycle, provisioner, connection and dynamic
+	// blocks of a JSON body are decoded as blocks, and their keywords and
+	// references are in native form.
+	Block *Item
+}
+
+var (
+	resourceLabels = []string{"type", "name"}
+	resourceArgs   = []argSchema{{name: "count"}, {name: "for_each"}, {name: "depends_on", form: referenceForm}, {name: "provider", form: referenceForm}}
+
+	connectionSchema  = &schema{name: "connection", others: anyArgument, single: true}
+	provisionerSchema = &schema{
+		name: "provisioner", labels: []string{"type"}, others: anything,
+		args:   []argSchema{{name: "when", form: referenceForm}, {name: "on_failure", form: referenceForm}},
+		blocks: []*schema{connectionSchema, escapeSchema, {name: "lifecycle", reserved: true}},
+	}
+	lifecycleSchema = &schema{
+		name: "lifecycle", single: true,
+		args: []argSchema{
+			{name: "create_before_destroy"},
+			{name: "prevent_destroy"},
+			{name: "ignore_changes", form: referenceForm},
+			{name: "replace_triggered_by", form: referenceForm},
+			{name: "enabled"},
+			{name: "destroy"},
+		},
+		blocks: []*schema{preconditionSchema, postconditionSchema, {
+			name: "action_trigger", others: anyArgument,
+			args: []argSchema{{name: "events", form: referenceForm}, {name: "actions", form: referenceForm}},
+		}},
+	}
+	reservedLocals = &schema{name: "locals", reserved: true}
+
+	managedSchema = &schema{
+		name: "resource", labels: resourceLabels, args: resourceArgs, others: anything,
+		blocks: []*schema{lifecycleSchema, provisionerSchema, connectionSchema, escapeSchema, reservedLocals},
+	}
+	readOnlyBlocks = []*schema{escapeSchema, reservedLocals, {
+		name: "lifecycle", single: true,
+		args: []argSchema{{name: "enabled"}}, blocks: []*schema{preconditionSchema, postconditionSchema},
+	}}
+	dataSchema      = &schema{name: "data", labels: resourceLabels, args: resourceArgs, blocks: readOnlyBlocks, others: anything}
+	ephemeralSchema = &schema{name: "ephemeral", labels: resourceLabels, args: resourceArgs, blocks: readOnlyBlocks, others: anything}
+)
+
+func (d *decoder) resource(m *Module, block *Item, mode addrs.Mode) *Resource {
+	r := &Resource{
+		Addr:       addrs.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]},
+		Repetition: d.repetition(block),
+		Guarded:    mode == addrs.Managed && isGuarded(block),
+	}
+	d.checkName(r.Addr.Type, block.Range)
+	d.checkName(r.Addr.Name, block.Range)
+
+	r.Provider.Name, _, _ = strings.Cut(r.Addr.Type, "_")
+	if arg := block.argument("provider"); arg != nil {
+		var key hclsyntax.Expression
+		if r.Provider, key = d.providerRef(arg.Expr); key != nil {
+			m.Opaque = append(m.Opaque, block)
+		}
+	}
+
+	// A scanner's directive for the whole block often stands above its first
+	// argument. It has to stay inside the block, which is where checkov looks.
+	var rescued []string
+	r.Block = block.without(func(item *Item) bool {
+		drop := !item.IsBlock() && isMeta(item, managedSchema)
+		if drop {
+			rescued = append(rescued, directives(item.Comments)...)
+		}
+		return drop
+	})
+	r.Block.Closing = slices.Concat(block.Closing, rescued)
+	return r
+}
+
+func isGuarded(block *Item) bool {
+	for _, lifecycle := range block.blocks("lifecycle") {
+		var quiet decoder
+		if arg := lifecycle.argument("prevent_destroy"); arg != nil && quiet.flag(arg, true) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(block.blocks("provisioner"), func(provisioner *Item) bool {
+		when := provisioner.argument("when")
+		return when != nil && hcl.ExprAsKeyword(when.Expr) == "destroy"
+	})
+}

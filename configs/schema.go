@@ -1,0 +1,181 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+// schema says what a block may hold. It checks native blocks, and tells blocks
+// from arguments in JSON.
+type schema struct {
+	name   string
+	labels []string
+	args   []argSchema
+	blocks []*schema
+	others others
+	// form is that of the arguments that are not listed.
+	form form
+	// single allows one such block in its parent.
+	single bool
+	// reserved blocks are refused: the language keeps their names for itself.
+	reserved bool
+}
+
+type argSchema struct {
+	name     string
+	form     form
+	required bool
+}
+
+// others says what a block may hold beyond what its schema lists.
+type others uint8
+
+const (
+	nothingElse others = iota
+	anyArgument
+	// anything is for a body whose schema is a provider's or a backend's.
+	anything
+)
+
+// form says what a string means in an argument written in JSON.
+type form uint8
+
+const (
+	templateForm form = iota
+	literalForm
+	// referenceForm is native syntax. Terraform still takes it in quotes in native files too.
+	referenceForm
+	typeForm
+)
+
+var (
+	escapeSchema  = &schema{name: "_", others: anything, single: true}
+	foreignSchema = &schema{others: anything}
+	dynamicSchema = &schema{
+		name: "dynamic", labels: []string{"block type"},
+		args:   []argSchema{{name: "for_each", required: true}, {name: "iterator", form: referenceForm}, {name: "labels"}},
+		blocks: []*schema{{name: "content", others: anything, single: true}},
+	}
+	fileSchema = &schema{blocks: []*schema{
+		settingsSchema, variableSchema, localsSchema, outputSchema, providerSchema, callSchema,
+		managedSchema, dataSchema, ephemeralSchema, moveSchema, removalSchema, importSchema, checkSchema,
+	}}
+)
+
+func (s *schema) arg(name string) (argSchema, bool) {
+	for _, arg := range s.args {
+		if arg.name == name {
+			return arg, true
+		}
+	}
+	return argSchema{name: name, form: s.form}, false
+}
+
+func (s *schema) block(name string) *schema {
+	for _, block := range s.blocks {
+		if block.name == name {
+			return block
+		}
+	}
+	if s.others == anything && name == dynamicSchema.name {
+		return dynamicSchema
+	}
+	return nil
+}
+
+func (s *schema) names() []string {
+	var names []string
+	for _, arg := range s.args {
+		names = append(names, arg.name)
+	}
+	for _, block := range s.blocks {
+		if !block.reserved {
+			names = append(names, block.name)
+		}
+	}
+	return names
+}
+
+// checker holds the blocks of one file against their schemas.
+type checker struct {
+	*decoder
+	src []byte
+}
+
+// check reports whether the block is sound enough to decode, and removes the
+// nested items that are not. A partial block need not have required arguments.
+func (c checker) check(block *Item, s *schema, partial bool) bool {
+	if s.reserved {
+		c.fail(block.Range, "Reserved block name", fmt.Sprintf("The language keeps the name %q for itself here, and gives it no meaning yet. Remove the block.", block.Name))
+		return false
+	}
+	if s != foreignSchema && len(block.Labels) != len(s.labels) {
+		header := block.Name
+		for _, label := range s.labels {
+			header += ` "` + strings.ToUpper(label) + `"`
+		}
+		c.fail(block.Range, "Wrong number of labels", fmt.Sprintf("Start this block with: %s {", header))
+		return false
+	}
+	for _, arg := range s.args {
+		if arg.required && !partial && block.argument(arg.name) == nil {
+			c.fail(block.Range, "Missing required argument", fmt.Sprintf("Every %s block needs the argument %q. Add it.", block.Name, arg.name))
+		}
+	}
+	if s == dynamicSchema && block.blocks("content") == nil {
+		c.fail(block.Range, "Missing content block", "A dynamic block needs a content block, which is the body of each block that it makes. Add one.")
+	}
+	sound := make([]*Item, 0, len(block.Body))
+	for _, item := range block.Body {
+		if item.IsBlock() && c.checkNested(item, block, s) || !item.IsBlock() && c.checkArgument(item, block, s) {
+			sound = append(sound, item)
+		}
+	}
+	block.Body = sound
+	return true
+}
+
+func (c checker) checkNested(item, parent *Item, s *schema) bool {
+	nested := s.block(item.Name)
+	_, isArgument := s.arg(item.Name)
+	switch {
+	case nested != nil:
+		if nested.single {
+			if first := parent.blocks(item.Name)[0]; first != item {
+				c.duplicate("block", fmt.Sprintf("the %q block of this %s block", item.Name, parent.Name), first.Range, item.Range)
+				return false
+			}
+		}
+		return c.check(item, nested, false)
+	case s.others == anything:
+		return c.check(item, foreignSchema, false)
+	case isArgument || s.others == anyArgument:
+		c.fail(item.Range, "Unknown block", fmt.Sprintf("There is no %q block in %s blocks. To set an argument, write: %[1]s = ...", item.Name, parent.Name))
+	default:
+		c.fail(item.Range, "Unknown block", fmt.Sprintf("There is no %q block in %s blocks.%s", item.Name, parent.Name, Suggest(item.Name, s.names())))
+	}
+	return false
+}
+
+func (c checker) checkArgument(item, parent *Item, s *schema) bool {
+	arg, listed := s.arg(item.Name)
+	switch nested := s.block(item.Name); {
+	case nested != nil && !nested.reserved && (s.others == nothingElse || item.Name == "lifecycle"):
+		c.fail(item.Range, "Unknown argument", fmt.Sprintf("Here %q is a block, not an argument. Remove the equals sign.", item.Name))
+	case !listed && s.others == nothingElse:
+		c.fail(item.Range, "Unknown argument", fmt.Sprintf("There is no argument %q in %s blocks.%s", item.Name, parent.Name, Suggest(item.Name, s.names())))
+	case arg.form == referenceForm:
+		return c.parseStrings(item, c.src, syntax.Expression)
+	default:
+		return true
+	}
+	return false
+}
+
+func (d *decoder) parseStrings(arg *Item, src []byte, parse syntax.Parser) bool {
+	expr, diags := syntax.ParseStrings(arg.Expr, src, parse)
+	arg.Expr = expr
+	return d.ok(diags)
+}

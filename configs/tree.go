@@ -1,0 +1,161 @@
+package configs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+const (
+	maxCallDepth = 64
+	// maxCalls counts a module's calls again for each call of that module.
+	maxCalls = 10_000
+)
+
+// tree follows the calls below one root. Each call gets a Module of its own,
+// since what a remote source leads to depends on the calls above it; the
+// declarations in it are shared.
+type tree struct {
+	decoder
+	loader    *Loader
+	root      string
+	installed *installed
+	calls     int
+	// stopped is set once a limit is passed.
+	stopped bool
+}
+
+// location is where a module is, in the file system and in the tree.
+type location struct {
+	dir, pkg string
+	// key is the names of the calls that lead to it, joined by dots.
+	key string
+	// downloaded says that pkg was fetched by init.
+	downloaded bool
+}
+
+// load is given the folders of the modules above, outermost first.
+func (t *tree) load(at location, from *hcl.Range, above []string) *Module {
+	decoded := t.folder(at.dir, from)
+	if decoded == nil {
+		return nil
+	}
+	m := *decoded
+	m.FS, m.Dir, m.Package = t.loader.fsys, at.dir, at.pkg
+	if from != nil {
+		t.demote(&m)
+	}
+	above = append(above, at.dir)
+	m.Calls = make([]*Call, len(decoded.Calls))
+	for i, shared := range decoded.Calls {
+		call := *shared
+		m.Calls[i] = &call
+		if child, ok := t.locate(&call, at); ok && t.mayEnter(&call, child.dir, above) {
+			if call.Module = t.load(child, &call.sourceRange, above); call.Module != nil {
+				t.checkCall(&call, call.Module)
+			}
+		}
+	}
+	return &m
+}
+
+func (t *tree) folder(dir string, from *hcl.Range) *Module {
+	l := t.loader
+	if l.folders[dir] == nil {
+		blame := *cmp.Or(from, &hcl.Range{})
+		ordinary, overrides, err := configFiles(l.fsys, dir)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			t.fail(blame, "Module not found", fmt.Sprintf("There is no folder %s.%s", l.name(dir), Suggest(path.Base(dir), subfolders(l.fsys, path.Dir(dir)))))
+			return nil
+		case err != nil:
+			t.fail(blame, "Cannot read module", fmt.Sprintf("Reading the folder %s failed: %s.", l.name(dir), cause(err)))
+			return nil
+		case len(ordinary)+len(overrides) == 0:
+			t.fail(blame, "Module not found", fmt.Sprintf("The folder %s has no .tf, .tf.json or .tofu files. Name the folder that holds them.", l.name(dir)))
+			return nil
+		}
+		l.folders[dir] = l.readFolder(ordinary, overrides)
+	}
+	t.ok(l.folders[dir].diags)
+	return l.folders[dir].module
+}
+
+func subfolders(fsys fs.FS, dir string) []string {
+	var names []string
+	entries, _ := fs.ReadDir(fsys, dir) // only for a hint
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func (t *tree) locate(c *Call, parent location) (location, bool) {
+	child := parent
+	child.key = strings.TrimPrefix(parent.key+"."+c.Name, ".")
+	if !c.Local {
+		return t.locateRemote(c, parent.dir, child.key)
+	}
+	child.dir = path.Join(parent.dir, strings.ReplaceAll(c.Source, `\`, "/"))
+	switch {
+	case !fs.ValidPath(child.dir):
+		t.fail(c.sourceRange, "Module is out of reach", fmt.Sprintf("The source %q leads out of %s, and modules are read only from there. Move the module inside.", c.Source, t.loader.name(".")))
+		return child, false
+	case within(child.dir, child.pkg):
+	case parent.downloaded:
+		t.fail(c.sourceRange, "Module is out of reach", fmt.Sprintf("The source %q leads out of the downloaded package %s. Call the package by its root, with the module's folder after a double slash.", c.Source, t.loader.name(parent.pkg)))
+		return child, false
+	default:
+		child.pkg = child.dir
+	}
+	return child, true
+}
+
+func within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+func (t *tree) mayEnter(c *Call, dir string, above []string) bool {
+	t.calls++
+	switch start := slices.Index(above, dir); {
+	case t.stopped:
+	case start >= 0:
+		var loop []string
+		for _, step := range slices.Concat(above[start:], []string{dir}) {
+			loop = append(loop, t.loader.name(step))
+		}
+		t.fail(c.sourceRange, "Module calls itself", fmt.Sprintf("These calls never end, whatever their count: %s. Remove one of them.", strings.Join(loop, " calls ")))
+	case len(above) > maxCallDepth:
+		t.stopped = true
+		t.fail(c.sourceRange, "Modules are nested too deeply", fmt.Sprintf("This call is more than %d calls deep. Look for a module that calls itself through a link or a remote source.", maxCallDepth))
+	case t.calls > maxCalls:
+		t.stopped = true
+		t.fail(c.sourceRange, "Too many module calls", fmt.Sprintf("With those in called modules, there are more than %d module blocks. Split the configuration.", maxCalls))
+	default:
+		return true
+	}
+	return false
+}
+
+// distinct drops the repeats that come from calling a module more than once.
+func (t *tree) distinct() hcl.Diagnostics {
+	type message struct {
+		at     hcl.Range
+		detail string
+	}
+	seen := map[message]bool{}
+	return slices.DeleteFunc(t.diags, func(diag *hcl.Diagnostic) bool {
+		key := message{*cmp.Or(diag.Subject, &hcl.Range{}), diag.Detail}
+		repeat := seen[key]
+		seen[key] = true
+		return repeat
+	})
+}

@@ -1,0 +1,94 @@
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+// Evaluate returns the converted value of a constant expression: a default, or
+// a setting in a variable file.
+func (v *Variable) Evaluate(expr hclsyntax.Expression) (cty.Value, hcl.Diagnostics) {
+	var d decoder
+	value, diags := expr.Value(nil)
+	if d.ok(diags) {
+		var err error
+		if value, err = v.Convert(value); err == nil {
+			err = cty.Walk(value, checkMagnitude)
+		}
+		if err != nil {
+			d.fail(expr.Range(), "Invalid value for variable", fmt.Sprintf("The variable %q has the type %s, and this value does not fit it: %s.", v.Name, typeexpr.TypeString(v.Constraint), err))
+		}
+	}
+	if v.Sensitive || v.Ephemeral {
+		hideSource(d.diags)
+	}
+	if d.diags.HasErrors() {
+		return cty.DynamicVal, d.diags
+	}
+	return value, d.diags
+}
+
+// checkMagnitude catches the numbers that come from strings, which the limit
+// on literals does not see.
+func checkMagnitude(_ cty.Path, value cty.Value) (bool, error) {
+	const maxBits = 8 * syntax.MaxDigits // above any literal, with its digits and exponent at the limit
+	if value.Type() == cty.Number && value.IsKnown() && !value.IsNull() {
+		if bits := value.AsBigFloat().MantExp(nil); max(bits, -bits) > maxBits {
+			return false, errors.New("a number in it is too large")
+		}
+	}
+	return true, nil
+}
+
+// Parse reads a value given on the command line. As in Terraform, the text is
+// a string if the type is primitive or not declared, and otherwise an expression.
+func (v *Variable) Parse(text string) (cty.Value, hcl.Diagnostics) {
+	var expr hclsyntax.Expression = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
+	var diags hcl.Diagnostics
+	if v.Block.argument("type") != nil && !v.Constraint.IsPrimitiveType() {
+		expr, diags = syntax.Expression([]byte(text), "", hcl.InitialPos)
+	}
+	value := cty.DynamicVal
+	if !diags.HasErrors() {
+		value, diags = v.Evaluate(expr)
+	}
+	for _, diag := range diags {
+		diag.Subject, diag.Context = nil, nil
+		diag.Detail = fmt.Sprintf("In the value given for %q on the command line: %s", v.Name, diag.Detail)
+	}
+	return value, diags
+}
+
+// Values parses a variable file, in JSON if its name ends so, into arguments.
+// Their ranges index Sources()[name].
+func (l *Loader) Values(name string, src []byte) ([]*Item, hcl.Diagnostics) {
+	var d decoder
+	if len(src) > maxFileSize {
+		d.fail(hcl.Range{}, "Cannot read file", fmt.Sprintf("%s is larger than the limit of %d MiB. Split it into several files.", name, maxFileSize>>20))
+		return nil, d.diags
+	}
+	src = syntax.Clean(src)
+	l.AddSource(name, src)
+	file := &Item{Name: "variable file"}
+	if strings.HasSuffix(name, ".json") {
+		if root, diags := syntax.JSON(src, name); d.ok(diags) {
+			reader := jsonReader{&d, src}
+			for _, object := range reader.objects(root) {
+				file.Body = append(file.Body, reader.body(object, &schema{others: anyArgument, form: literalForm})...)
+			}
+		}
+	} else if body, diags := syntax.Config(src, name, hcl.InitialPos); d.ok(diags) {
+		file.Body = Items(src, body)
+		checker{&d, src}.check(file, &schema{others: anyArgument}, false)
+	}
+	hideSource(d.diags) // which of the lines are sensitive is not known yet
+	return file.Body, d.diags
+}

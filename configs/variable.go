@@ -1,0 +1,101 @@
+package configs
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
+)
+
+// Variable is a variable block.
+type Variable struct {
+	Name        string
+	Description string
+	// Constraint is the type with its optional attributes, and Defaults holds
+	// their defaults, if any. Without a type it is cty.DynamicPseudoType.
+	Constraint cty.Type
+	Defaults   *typeexpr.Defaults
+	// Default is converted already. It means nothing if Required is set.
+	Default     cty.Value
+	Required    bool
+	Nullable    bool
+	Sensitive   bool
+	Ephemeral   bool
+	Validations []*Condition
+	// Block is the whole declaration, in native syntax even if read from JSON.
+	Block *Item
+}
+
+var variableSchema = &schema{
+	name: "variable", labels: []string{"name"},
+	args: []argSchema{
+		{name: "type", form: typeForm},
+		{name: "default", form: literalForm},
+		{name: "description", form: literalForm},
+		{name: "nullable", form: literalForm},
+		{name: "sensitive", form: literalForm},
+		{name: "ephemeral", form: literalForm},
+		{name: "deprecated", form: literalForm},
+		{name: "const", form: literalForm},
+	},
+	blocks: []*schema{{name: "validation", args: conditionArgs}},
+}
+
+// Convert fills in the defaults of optional attributes, then converts the
+// value to the variable's type.
+func (v *Variable) Convert(value cty.Value) (cty.Value, error) {
+	if v.Defaults != nil && !value.IsNull() {
+		value = v.Defaults.Apply(value)
+	}
+	return convert.Convert(value, v.Constraint)
+}
+
+func (d *decoder) variable(block *Item) *Variable {
+	v := &Variable{
+		Name:        block.Labels[0],
+		Description: d.text(block.argument("description")),
+		Constraint:  cty.DynamicPseudoType,
+		Required:    block.argument("default") == nil,
+		Nullable:    d.flag(block.argument("nullable"), true),
+		Sensitive:   d.flag(block.argument("sensitive"), false),
+		Ephemeral:   d.flag(block.argument("ephemeral"), false),
+		Validations: conditions(block, "validation"),
+		Block:       block,
+	}
+	d.checkName(v.Name, block.Range)
+	if _, listed := callSchema.arg(v.Name); listed || callSchema.block(v.Name) != nil {
+		d.fail(block.Range, "Reserved variable name", fmt.Sprintf("In a module block %q has a meaning of its own, so no variable can have that name. Choose another.", v.Name))
+	}
+	if arg := block.argument("type"); arg != nil {
+		d.variableType(v, arg.Expr)
+	}
+	if !v.Required {
+		expr := block.argument("default").Expr
+		value, diags := v.Evaluate(expr)
+		if d.ok(diags) && value.IsNull() && !v.Nullable {
+			d.fail(expr.Range(), "Invalid default value", fmt.Sprintf("The variable %q has nullable = false, so its default cannot be null. Give another default, or none.", v.Name))
+		}
+		v.Default = value
+	}
+	return v
+}
+
+func (d *decoder) variableType(v *Variable, expr hclsyntax.Expression) {
+	switch hcl.ExprAsKeyword(expr) {
+	case "list":
+		v.Constraint = cty.List(cty.DynamicPseudoType)
+	case "map":
+		v.Constraint = cty.Map(cty.DynamicPseudoType)
+	default:
+		if _, quoted := syntax.Text(expr); quoted {
+			d.fail(expr.Range(), "Quoted type", "A type is written without quotes, as in string or list(string). Remove them.")
+		} else if constraint, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr); d.ok(diags) {
+			v.Constraint, v.Defaults = constraint, defaults
+		}
+	}
+}
