@@ -1,0 +1,28 @@
+package funcs
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// conversion defines tostring and its kin. Marks stay on the elements that have them, and an
+// unknown argument gives the element type that the final value will have.
+func conversion(want cty.Type) Func {
+	f := varying(&function.Spec{
+		Params: params{anything("v", cty.DynamicPseudoType)},
+		Type:   function.StaticReturnType(want),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			v, err := convert.Convert(args[0], want)
+			if err != nil {
+				return cty.NilVal, function.NewArgErrorf(0, "this %s is not a valid %s: %s",
+					args[0].Type().FriendlyName(), want.FriendlyNameForConstraint(), err)
+			}
+			return v, CheckNumber(v)
+		},
+	})
+	if want.IsPrimitiveType() {
+		f.Returns = want
+	}
+	return f
+}

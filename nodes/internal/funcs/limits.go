@@ -1,0 +1,93 @@
+package funcs
+
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// The limits on one call. Past one, the call fails with ErrTooLarge.
+const (
+	// MaxBytes bounds a string that a function builds. A larger file is left for Terraform to read.
+	MaxBytes = 16 << 20
+	// MaxElements bounds the values in a result, at all depths, and a template's iterations.
+	MaxElements = 250_000
+	// MaxDepth bounds the nesting of JSON, YAML and a template's brackets.
+	MaxDepth = 200
+	// MaxNumberBits bounds a number's binary exponent, up or down: about 1,200 decimal digits.
+	MaxNumberBits = 4096
+	// MaxTemplateTokens bounds a template's source. A line of plain text is one token.
+	MaxTemplateTokens = 100_000
+)
+
+func tooLarge(limit int, unit string) error {
+	return fmt.Errorf("%w: the limit is %d %s", ErrTooLarge, limit, unit)
+}
+
+// checkBytes and checkElements take floats, in which a product of sizes cannot overflow.
+func checkBytes(n float64) error {
+	if n > MaxBytes {
+		return tooLarge(MaxBytes, "bytes")
+	}
+	return nil
+}
+
+func checkElements(n float64) error {
+	if n > MaxElements {
+		return tooLarge(MaxElements, "elements")
+	}
+	return nil
+}
+
+func checkDepth(n int) error {
+	if n > MaxDepth {
+		return tooLarge(MaxDepth, "levels of nesting")
+	}
+	return nil
+}
+
+// CheckNumber returns ErrTooLarge for a number that is infinite or passes MaxNumberBits, and nil
+// for any other value. Such a number is cheap to hold but not to print, compare or round.
+func CheckNumber(v cty.Value) error {
+	v, _ = v.Unmark()
+	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+		return nil
+	}
+	f := v.AsBigFloat()
+	if exp := f.MantExp(nil); f.IsInf() || exp > MaxNumberBits || exp < -MaxNumberBits {
+		return tooLarge(MaxNumberBits, "bits in a number")
+	}
+	return nil
+}
+
+// size is how much a value holds, counting a shared part each time that it appears.
+type size struct{ elements, bytes float64 }
+
+// add measures an unmarked value, and stops as soon as a limit is passed.
+func (s *size) add(v cty.Value, depth int) error {
+	s.elements++
+	if err := checkElements(s.elements); err != nil {
+		return err
+	}
+	switch {
+	case !v.IsKnown() || v.IsNull():
+		return nil
+	case v.Type() == cty.String:
+		s.bytes += float64(len(v.AsString()))
+		return checkBytes(s.bytes)
+	case !v.CanIterateElements():
+		return CheckNumber(v)
+	}
+	if err := checkDepth(depth + 1); err != nil {
+		return err
+	}
+	for key, element := range v.Elements() {
+		if !isSequence(v.Type()) {
+			s.bytes += float64(len(key.AsString()))
+		}
+		if err := s.add(element, depth+1); err != nil {
+			return err
+		}
+	}
+	return checkBytes(s.bytes)
+}
