@@ -279,15 +279,6 @@ files:
 
       provider "aws" {
         region = ${env:AWS_REGION}
-
-        default_tags {
-          tags = { for key, value in {
-            project     = ${constant:project}
-            team        = ${yaml:team}
-            service     = ${env:APP_SERVICE}
-            environment = ${env:APP_ENVIRONMENT|default:null}
-          } : key => value if value != null }
-        }
       }
 
   - name: outputs.tf

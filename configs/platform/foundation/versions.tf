@@ -11,8 +11,4 @@ terraform {
 
 provider "aws" {
   region = var.region
-
-  default_tags {
-    tags = { project = var.project }
-  }
 }

@@ -1,6 +1,11 @@
 variable "prefix" {
   description = "The app's cloud name, which starts this one's."
   type        = string
+
+  validation {
+    condition     = !can(regex("^(aws|ssm|sg[_-])", var.prefix))
+    error_message = "AWS reserves names that start with aws, ssm or sg-, so the team in \"${var.prefix}\" needs another name to have a PostgreSQL database."
+  }
 }
 
 variable "vpc_id" {
@@ -30,11 +35,6 @@ variable "name" {
   validation {
     condition     = length("${var.prefix}-${var.name}") <= 63
     error_message = "The database would be called \"${var.prefix}-${var.name}\", but AWS allows 63 characters. Shorten the name by ${length("${var.prefix}-${var.name}") - 63}."
-  }
-
-  validation {
-    condition     = !can(regex("^(aws|ssm|sg[_-])", var.prefix))
-    error_message = "AWS reserves names that start with aws, ssm or sg-, so the team in \"${var.prefix}\" needs another name to have a PostgreSQL database."
   }
 }
 

@@ -18,10 +18,11 @@ resource "aws_lb_target_group" "this" {
   deregistration_delay = var.deregistration_delay
 
   health_check {
-    path              = var.health_check
-    matcher           = var.health_check_matcher
-    interval          = 15
-    healthy_threshold = 2
+    path                = var.health_check
+    matcher             = var.health_check_matcher
+    interval            = 15
+    healthy_threshold   = 2
+    unhealthy_threshold = 6
   }
 
   # ECS registers each task with its own port, and a group in use cannot be replaced.

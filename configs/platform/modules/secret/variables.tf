@@ -1,6 +1,11 @@
 variable "prefix" {
   description = "The app's cloud name, which starts this one's."
   type        = string
+
+  validation {
+    condition     = !startswith(var.prefix, "aws") && !startswith(var.prefix, "ssm")
+    error_message = "AWS reserves parameter names that start with aws or ssm, so the team in \"${var.prefix}\" needs another name to have secrets."
+  }
 }
 
 variable "name" {
@@ -15,11 +20,6 @@ variable "name" {
   validation {
     condition     = length(var.name) <= 120
     error_message = "The name also names an IAM policy, so it can have 120 characters at most."
-  }
-
-  validation {
-    condition     = !startswith(var.prefix, "aws") && !startswith(var.prefix, "ssm")
-    error_message = "AWS reserves parameter names that start with aws or ssm, so the team in \"${var.prefix}\" needs another name to have secrets."
   }
 }
 

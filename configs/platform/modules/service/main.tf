@@ -5,8 +5,6 @@ terraform {
 }
 
 locals {
-  routed = var.target_group != null
-
   # Tasks could read each other's secrets through a shared execution role, so
   # an app with secrets has its own.
   execution_roles = length(var.secrets) > 0 ? ["${var.name}-exec"] : []
@@ -75,7 +73,7 @@ resource "aws_ecs_task_definition" "this" {
     essential              = true
     user                   = var.user
     readonlyRootFilesystem = var.readonly_root_filesystem
-    portMappings           = [for port in [var.port] : { containerPort = port, protocol = "tcp" } if local.routed]
+    portMappings           = [for group in var.target_group[*] : { containerPort = var.port, protocol = "tcp" }]
     environment            = [for name, value in var.environment : { name = name, value = value }]
     secrets                = [for name, arn in var.secrets : { name = name, valueFrom = arn }]
     logConfiguration = {
@@ -90,13 +88,12 @@ resource "aws_ecs_task_definition" "this" {
 }
 
 resource "aws_ecs_service" "this" {
-  name                              = var.name
-  cluster                           = var.cluster_arn
-  task_definition                   = aws_ecs_task_definition.this.arn
-  launch_type                       = "FARGATE"
-  desired_count                     = var.desired_count
-  propagate_tags                    = "SERVICE"
-  health_check_grace_period_seconds = local.routed ? 60 : 0
+  name            = var.name
+  cluster         = var.cluster_arn
+  task_definition = aws_ecs_task_definition.this.arn
+  launch_type     = "FARGATE"
+  desired_count   = var.desired_count
+  propagate_tags  = "SERVICE"
 
   network_configuration {
     subnets         = var.subnet_ids
