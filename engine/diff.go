@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/tfexpand/tfexpand/engine/internal/tfscan"
+)
+
+// Diff returns the change as a unified diff, without sensitive values. It is
+// empty for a file that stays as it is.
+func (f FileChange) Diff() string {
+	if f.Action == Unchanged || f.Action == Skipped {
+		return ""
+	}
+	from, to := "a/"+f.Name, "b/"+f.Name
+	if f.Action == Added {
+		from = "/dev/null"
+	}
+	if f.Action == Removed {
+		to = "/dev/null"
+	}
+	if isBinary(f.before) || isBinary(f.after) {
+		return fmt.Sprintf("Binary files %s and %s differ\n", from, to)
+	}
+	before, after := plainText(f.before), plainText(f.after)
+	if bytes.Equal(before, after) {
+		return ""
+	}
+	inJSON := strings.HasSuffix(f.Name, ".json")
+	if diff := udiff.Unified(from, to, tfscan.Redact(before, inJSON), tfscan.Redact(after, inJSON)); diff != "" {
+		return diff
+	}
+	return fmt.Sprintf("Files %s and %s differ only in sensitive values\n", from, to)
+}
+
+func isBinary(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 || !utf8.Valid(data) }

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/nodes"
+)
+
+const defaultRegion = "eu-central-1"
+
+// Style is the way that entries are written.
+type Style string
+
+// The styles.
+const (
+	// StyleFlat inlines every module. It is the default.
+	StyleFlat Style = "flat"
+	// StyleModules writes a module block for each instance of an entry.
+	StyleModules Style = "modules"
+)
+
+// App is an app.yaml with everything else that its expansion depends on.
+type App struct {
+	// Source is the text, and Filename what diagnostics call it: by default, app.yaml.
+	Source   []byte
+	Filename string
+	// Env looks up a variable for env: bindings. It may be nil.
+	Env func(name string) string
+	// ServiceFromName makes the app's name the default of APP_SERVICE, as it
+	// always is with the embedded platform.
+	ServiceFromName bool
+	// Constants overrides constants that the registry declares.
+	Constants map[string]string
+	// Environment is one of the app's environments, or empty for the base app.
+	Environment string
+	Style       Style
+}
+
+// Environments returns the names of the environments that the app declares.
+func (a App) Environments() (names []string, diags hcl.Diagnostics) {
+	defer catch(&diags)
+	parsed, diags := a.parse()
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return parsed.Environments(), diags
+}
+
+func (a App) parse() (*registry.App, hcl.Diagnostics) {
+	return registry.ParseApp(cmp.Or(a.Filename, "app.yaml"), a.Source)
+}
+
+func (a App) lookup(name string) (value string) {
+	if a.Env != nil {
+		value = a.Env(name)
+	}
+	if value == "" && name == "AWS_REGION" {
+		return defaultRegion
+	}
+	return value
+}
+
+// Expansion is one app in one environment as Terraform files in memory.
+type Expansion struct {
+	platform *Platform
+	inputs   *registry.Inputs
+	result   *nodes.Result
+	style    Style
+	// environment is the one that was expanded, and environments all the app has.
+	environment  string
+	environments []string
+	appHash      [sha256.Size]byte
+}
+
+// Expand evaluates an app. The Expansion is nil after an error.
+func (p *Platform) Expand(ctx context.Context, app App) (*Expansion, hcl.Diagnostics) {
+	return p.expand(ctx, app, false)
+}
+
+// expand is Expand, with the choice to record what explains each argument.
+func (p *Platform) expand(ctx context.Context, app App, explain bool) (x *Expansion, diags hcl.Diagnostics) {
+	defer catch(&diags)
+	if !p.valid {
+		return nil, invalidPlatform()
+	}
+	style := cmp.Or(app.Style, StyleFlat)
+	if style != StyleFlat && style != StyleModules {
+		return nil, failure("Unknown style", fmt.Sprintf("There is no style %q. Use %q or %q.", style, StyleFlat, StyleModules))
+	}
+	parsed, diags := app.parse()
+	if parsed == nil {
+		return nil, diags
+	}
+	inputs, more := p.registry.Inputs(parsed, registry.Settings{
+		Env:             app.lookup,
+		Constants:       app.Constants,
+		Environment:     app.Environment,
+		ServiceFromName: p.embedded || app.ServiceFromName,
+	})
+	diags = append(diags, more...)
+	if inputs == nil {
+		return nil, diags
+	}
+	result, more := p.graph.Walk(ctx, nodes.Options{Inputs: inputs, KeepCalls: style == StyleModules, Explain: explain})
+	if diags = append(diags, more...); diags.HasErrors() {
+		return nil, diags
+	}
+	return &Expansion{
+		platform:     p,
+		inputs:       inputs,
+		result:       result,
+		style:        style,
+		environment:  app.Environment,
+		environments: parsed.Environments(),
+		appHash:      sha256.Sum256(app.Source),
+	}, diags
+}
+
+// File is a generated file. Its name is relative and uses slashes.
+type File struct {
+	Name       string
+	Data       []byte
+	Executable bool
+}
+
+// Files returns the configuration files, each with the marker as its first
+// line, and then the copies of modules' files that they need. What depends on
+// an output folder, such as moved blocks, is not among them.
+func (x *Expansion) Files() []File {
+	files := make([]File, 0, len(x.result.Files)+len(x.result.Copies))
+	for _, f := range x.result.Files {
+		files = append(files, File{Name: f.Name, Data: withMarker(f.Name, f.Data)})
+	}
+	for _, f := range x.result.Copies {
+		files = append(files, File(f))
+	}
+	return files
+}
