@@ -1,0 +1,125 @@
+package flatten
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/nodes"
+)
+
+// The carried files are held in memory until all can be written.
+const (
+	maxCarriedBytes = 1 << 30
+	maxCarriedFiles = 200_000
+)
+
+// File is a file of the source that goes to the output as it is.
+type File struct {
+	nodes.File
+	// private says that only its owner may read it, as is usual for secrets.
+	private bool
+}
+
+type carrier struct {
+	*Source
+	files   []File
+	entries int
+	size    int64
+	diags   hcl.Diagnostics
+}
+
+// Carry returns the source's files that are neither configuration nor state.
+// Variable files come without the variables that are fixed.
+func (s *Source) Carry(ctx context.Context, fixed map[string]cty.Value) ([]File, hcl.Diagnostics) {
+	c := &carrier{Source: s}
+	if err := c.folder(ctx, "", []string{s.root.Dir}); err != nil {
+		return nil, failure("Cannot copy the source's files", err.Error()+".")
+	}
+	for i, file := range c.files {
+		if isVariableFile(file.Name) {
+			data, diags := s.withoutFixed(s.shown(path.Join(s.root.Dir, file.Name)), file.Data, fixed)
+			c.files[i].Data, c.diags = data, append(c.diags, diags...)
+		}
+	}
+	return c.files, c.diags
+}
+
+// folder carries the last of dirs, which are the real folders on the way to it, under the name as.
+func (c *carrier) folder(ctx context.Context, as string, dirs []string) error {
+	dir := dirs[len(dirs)-1]
+	entries, err := fs.ReadDir(c.fsys, dir)
+	if err != nil {
+		return err
+	}
+	if as != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == recordFile }) {
+		return nil // the output of another run
+	}
+	for _, entry := range entries {
+		from, name := path.Join(dir, entry.Name()), path.Join(as, entry.Name())
+		if staysBehind(entry) || c.called[from] {
+			continue
+		}
+		if entry.Type()&fs.ModeSymlink != 0 {
+			var ok bool
+			if from, ok = c.follow(from, name, dirs); !ok {
+				continue
+			}
+		}
+		if err := c.entry(ctx, from, name, dirs); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (c *carrier) entry(ctx context.Context, from, name string, dirs []string) error {
+	info, err := fs.Stat(c.fsys, from)
+	if err != nil {
+		return err
+	}
+	c.entries, c.size = c.entries+1, c.size+info.Size()
+	switch {
+	case c.entries > maxCarriedFiles || c.size > maxCarriedBytes:
+		return fmt.Errorf("at %s they pass the limit of %d files or %d MiB; move what Terraform does not need out of the folder", c.shown(from), maxCarriedFiles, maxCarriedBytes>>20)
+	case info.IsDir():
+		return c.folder(ctx, name, append(dirs, from))
+	case !info.Mode().IsRegular():
+		return nil
+	}
+	data, err := fs.ReadFile(c.fsys, from)
+	c.files = append(c.files, File{File: nodes.File{Name: name, Data: data, Executable: info.Mode()&0o100 != 0}, private: info.Mode()&0o077 == 0})
+	return err
+}
+
+// follow returns what a link leads to, if that is to be copied in its place.
+func (c *carrier) follow(link, name string, dirs []string) (string, bool) {
+	resolved, err := filepath.EvalSymlinks(c.onDisk(link))
+	target, problem := c.inFS(resolved), ""
+	switch {
+	case err != nil:
+		problem = "leads nowhere"
+	case within(target, c.inFS(c.out)) || slices.ContainsFunc(dirs, func(dir string) bool { return within(dir, target) }):
+		problem = "leads to the output, or to a folder that holds the link"
+	case !within(target, c.root.Package) && !isVariableFile(name):
+		problem = "leads out of " + c.shown(c.root.Package)
+	default:
+		return target, true
+	}
+	c.diags = append(c.diags, warning("Link not copied", fmt.Sprintf("The link %s %s. If the configuration needs it, make it in the output folder too.", c.shown(link), problem)))
+	return "", false
+}
+
+func staysBehind(entry fs.DirEntry) bool {
+	name := entry.Name()
+	isState := strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.")
+	return isState || name == ".git" || name == ".terraform" || name == recordFile || !entry.IsDir() && configs.IsConfigFile(name)
+}

@@ -1,0 +1,164 @@
+package flatten
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs"
+)
+
+// Source is a root module on disk, and the folder that it is flattened into.
+type Source struct {
+	// given and givenOut are as the user typed them; dir and out are absolute,
+	// with their links resolved.
+	given, givenOut string
+	dir, out        string
+
+	// volume is the top of the file system, as local sources can lead anywhere.
+	volume string
+	fsys   fs.FS
+	loader *configs.Loader
+
+	root *configs.Module
+	// called holds the folders, in fsys, of the local modules.
+	called map[string]bool
+}
+
+// Open checks that writing to out cannot change the module in dir.
+func Open(dir, out string) (*Source, hcl.Diagnostics) {
+	s := &Source{given: dir, givenOut: out, called: map[string]bool{}}
+	var dirErr, outErr error
+	s.dir, dirErr = resolve(dir)
+	s.out, outErr = resolve(out)
+	if err := errors.Join(dirErr, outErr); err != nil {
+		return nil, failure("Cannot open folder", err.Error()+".")
+	}
+	if holds(s.out, s.dir) {
+		return nil, failure("Output folder holds the source", fmt.Sprintf("Writing to %s would change the module in %s. Give --out a folder of its own.", out, dir))
+	}
+	s.volume = filepath.VolumeName(s.dir) + string(filepath.Separator)
+	s.fsys = hiding{FS: os.DirFS(s.volume), hidden: s.inFS(s.out)}
+	s.loader = configs.NewLoader(s.fsys, s.shown)
+	return s, nil
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(abs)
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(abs) != abs {
+		resolved, err = resolve(filepath.Dir(abs))
+		resolved = filepath.Join(resolved, filepath.Base(abs))
+	}
+	return resolved, err
+}
+
+// holds compares files and not names, which a file system may take in any letter case.
+func holds(outer, inner string) bool {
+	outerInfo, err := os.Stat(outer)
+	if err != nil {
+		return false
+	}
+	for ; ; inner = filepath.Dir(inner) {
+		if info, err := os.Stat(inner); err == nil && os.SameFile(outerInfo, info) {
+			return true
+		}
+		if filepath.Dir(inner) == inner {
+			return false
+		}
+	}
+}
+
+func (s *Source) inFS(abs string) string {
+	return path.Clean(filepath.ToSlash(strings.TrimPrefix(abs, s.volume)))
+}
+
+func (s *Source) onDisk(name string) string {
+	return filepath.Join(s.volume, filepath.FromSlash(name))
+}
+
+// shown names a file the way that the user named the source.
+func (s *Source) shown(name string) string {
+	rel, _ := filepath.Rel(s.dir, s.onDisk(name)) // both are absolute, on one volume
+	return filepath.ToSlash(filepath.Join(s.given, rel))
+}
+
+// Sources returns the text of the files read so far, by the names that diagnostics give them.
+func (s *Source) Sources() map[string][]byte { return s.loader.Sources() }
+
+// Load reads the module tree. The package of its local modules is the git
+// repository around it, or else the folder that holds them all.
+func (s *Source) Load() (*configs.Module, hcl.Diagnostics) {
+	// The package is known only once the tree is, and the second load parses nothing.
+	dir := s.inFS(s.dir)
+	root, diags := s.loader.Load(dir, ".", nil)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	s.noteCalls(root)
+	s.root, diags = s.loader.Load(dir, s.packageOf(dir), nil)
+	return s.root, diags
+}
+
+func (s *Source) noteCalls(m *configs.Module) {
+	for _, call := range m.Calls {
+		if call.Local && !s.called[call.Module.Dir] {
+			s.called[call.Module.Dir] = true
+			s.noteCalls(call.Module)
+		}
+	}
+}
+
+func (s *Source) packageOf(dir string) string {
+	for above := dir; ; above = path.Dir(above) {
+		if _, err := fs.Stat(s.fsys, path.Join(above, ".git")); err == nil {
+			return above
+		}
+		if above == "." {
+			break
+		}
+	}
+	for called := range s.called {
+		for !within(called, dir) {
+			dir = path.Dir(dir)
+		}
+	}
+	return dir
+}
+
+func within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// hiding leaves the output folder out of listings, so that a second run does
+// not take the first one's output for part of the source.
+type hiding struct {
+	fs.FS
+	hidden string
+}
+
+func (h hiding) Stat(name string) (fs.FileInfo, error) { return fs.Stat(h.FS, name) }
+
+func (h hiding) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(h.FS, dir)
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return path.Join(dir, entry.Name()) == h.hidden }), err
+}
+
+func failure(summary, detail string) hcl.Diagnostics {
+	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail}}
+}
+
+func warning(summary, detail string) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: detail}
+}
