@@ -3,6 +3,7 @@ package funcs
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -34,12 +35,21 @@ func coalesceFunc() Func {
 		VarParam:     &vals,
 		RefineResult: notNull,
 		Type: func(args []cty.Value) (cty.Type, error) {
+			if anyUntyped(args) {
+				if slices.ContainsFunc(args, func(v cty.Value) bool { return v.Type() == cty.String }) {
+					return cty.String, nil
+				}
+				return cty.DynamicPseudoType, nil
+			}
 			if ty := commonType(args); ty != cty.NilType {
 				return ty, nil
 			}
 			return cty.NilType, errors.New("it needs arguments that convert to one type")
 		},
 		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
+			if ty != cty.String && anyUntyped(args) {
+				return cty.DynamicVal, nil
+			}
 			for _, arg := range args {
 				v, err := convert.Convert(arg, ty)
 				switch {
@@ -52,6 +62,24 @@ func coalesceFunc() Func {
 				}
 			}
 			return cty.NilVal, errors.New("every argument is null or an empty string")
+		},
+	})
+}
+
+// mergeFunc does the work of cautious and guard in one layer, since modules call merge so often.
+func mergeFunc() Func {
+	maps := anything("maps", cty.DynamicPseudoType)
+	return varying(&function.Spec{
+		VarParam: &maps,
+		Type:     function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if anyMaybeNullObject(args) {
+				return cty.DynamicVal.WithSameMarks(args...), nil
+			}
+			if err := lateIfOnlyNullObjects(args); err != nil {
+				return cty.NilVal, err
+			}
+			return stdlib.Merge(args...)
 		},
 	})
 }
@@ -127,7 +155,7 @@ func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
 	if err := errors.Join(keysErr, wantedErr); err != nil {
 		return cty.NilVal, err
 	}
-	if !keys.IsWhollyKnown() || !wanted.IsWhollyKnown() {
+	if untyped(args[0]) || !keys.IsWhollyKnown() || !wanted.IsWhollyKnown() {
 		return cty.UnknownVal(ty), nil
 	}
 	var found []cty.Value

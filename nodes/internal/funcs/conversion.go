@@ -13,6 +13,12 @@ func conversion(want cty.Type) Func {
 		Params: params{anything("v", cty.DynamicPseudoType)},
 		Type:   function.StaticReturnType(want),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if err := CheckNumber(args[0]); err != nil {
+				return cty.NilVal, err
+			}
+			if !want.IsPrimitiveType() && untyped(args[0]) {
+				return cty.UnknownVal(want).WithSameMarks(args[0]), nil
+			}
 			v, err := convert.Convert(args[0], want)
 			if err != nil {
 				return cty.NilVal, function.NewArgErrorf(0, "this %s is not a valid %s: %s",

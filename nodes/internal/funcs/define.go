@@ -53,8 +53,13 @@ func text(impl func(args []string) (string, error), names ...string) Func {
 // guard runs check before a library function whose result is never null. The check sees the
 // arguments as the function's own implementation would.
 func guard(f function.Function, check func(args []cty.Value) error) function.Function {
+	ps := f.Params()
+	for i := range ps {
+		// Otherwise cty answers a bare null with an unknown, and the check never runs.
+		ps[i].AllowDynamicType = ps[i].AllowDynamicType || ps[i].AllowNull
+	}
 	return function.New(&function.Spec{
-		Params:       f.Params(),
+		Params:       ps,
 		VarParam:     f.VarParam(),
 		Type:         f.ReturnTypeForValues,
 		RefineResult: notNull,

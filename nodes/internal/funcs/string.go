@@ -7,7 +7,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 func predicate(name string, test func(s, part string) bool) Func {
@@ -73,10 +72,6 @@ func checkReplaceAll(re *regexp.Regexp, s, with string) error {
 func timeCmp(args []cty.Value) (cty.Value, error) {
 	var times [2]time.Time
 	for i, arg := range args {
-		// Go's parser takes forms that Terraform's, which timeadd shares, does not.
-		if _, err := stdlib.TimeAdd(arg, cty.StringVal("0s")); err != nil {
-			return cty.NilVal, function.NewArgError(i, err)
-		}
 		var err error
 		if times[i], err = time.Parse(time.RFC3339, arg.AsString()); err != nil {
 			return cty.NilVal, function.NewArgError(i, err)

@@ -12,8 +12,11 @@ import (
 
 func templateStringFunc() Func {
 	return templateFunc("template", func(src string, vars cty.Value) (cty.Value, error) {
+		if vars.IsMarked() {
+			return cty.NilVal, ErrLate // OpenTofu refuses a map that is sensitive as a whole
+		}
 		v, err := render([]byte(src), "template", vars, nil)
-		if err == nil && (v.IsNull() || v.Type() != cty.String && v.Type() != cty.DynamicPseudoType) {
+		if err == nil && v.Type() != cty.String && v.Type() != cty.DynamicPseudoType {
 			return cty.NilVal, ErrLate // Terraform converts this to a string, and OpenTofu does not
 		}
 		return v, err
@@ -31,19 +34,30 @@ func templateFileFunc(files Files) Func {
 }
 
 // templateFunc has no fixed result type, because a template that is one interpolation gives that
-// value as it is.
+// value as it is. One sensitive variable, even if unused, makes the result sensitive.
 func templateFunc(first string, impl func(string, cty.Value) (cty.Value, error)) Func {
+	ps := params{anything(first, cty.String), anything("vars", cty.DynamicPseudoType)}
+	ps[0].AllowNull, ps[0].AllowMarked, ps[1].AllowNull = false, false, false
 	return varying(&function.Spec{
-		Params: params{param(first, cty.String), param("vars", cty.DynamicPseudoType)},
+		Params: ps,
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return impl(args[0].AsString(), args[1])
+			_, marks := args[1].UnmarkDeep()
+			if !args[0].IsKnown() || !args[1].IsKnown() {
+				return cty.DynamicVal.WithMarks(marks), nil
+			}
+			v, err := impl(args[0].AsString(), args[1])
+			if err != nil {
+				return cty.NilVal, err
+			}
+			return v.WithMarks(marks), nil
 		},
 	})
 }
 
 // render evaluates a template. Without files, one that reads a file is late.
 func render(src []byte, name string, vars cty.Value, files Files) (cty.Value, error) {
+	vars, _ = vars.UnmarkDeep()
 	if ty := vars.Type(); !ty.IsMapType() && !ty.IsObjectType() {
 		return cty.NilVal, function.NewArgErrorf(1, "the variables must be a map or an object, not a %s", ty.FriendlyName())
 	}
@@ -75,6 +89,9 @@ func render(src []byte, name string, vars cty.Value, files Files) (cty.Value, er
 	}
 	if diags.HasErrors() {
 		return cty.NilVal, diags
+	}
+	if v.IsNull() {
+		return cty.NilVal, ErrLate // Terraform refuses a null result, and OpenTofu does not
 	}
 	return v, nil
 }
