@@ -1,0 +1,211 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Past these widths an expression is spread over several lines.
+const (
+	lineWidth   = 90
+	objectWidth = 60
+)
+
+func isTall(text string) bool { return strings.Contains(text, "\n") }
+
+func (p *printer) fits(width int, parts ...string) bool {
+	for _, part := range parts {
+		width -= len(part) + len(", ")
+	}
+	return p.oneLine || width >= 0 && !slices.ContainsFunc(parts, isTall)
+}
+
+// stack puts each line between the brackets, one level deeper.
+func stack(open string, lines []string, suffix, closing string) string {
+	var b strings.Builder
+	b.WriteString(open)
+	for _, line := range lines {
+		b.WriteString("\n  ")
+		b.WriteString(strings.ReplaceAll(line, "\n", "\n  "))
+		b.WriteString(suffix)
+	}
+	b.WriteByte('\n')
+	b.WriteString(closing)
+	return b.String()
+}
+
+func (p *printer) tuple(e *Tuple, view View) string {
+	items := make([]string, len(e.Items))
+	for i, item := range e.Items {
+		items[i] = p.whole(item, view.inner())
+	}
+	if p.fits(lineWidth, items...) || len(items) == 1 && !isTall(items[0]) {
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return stack("[", items, ",", "]")
+}
+
+// object writes a constructor. Spread asks for a line for each member.
+func (p *printer) object(e *Object, view View, spread bool) string {
+	if len(e.Keys) == 0 {
+		return "{}"
+	}
+	pairs := make([]assignment, len(e.Keys))
+	width, tall := 0, false
+	for i, key := range e.Keys {
+		pairs[i] = assignment{name: p.key(key), value: p.whole(e.Values[i], view.inner())}
+		width += len(pairs[i].name) + len(" = , ") + len(pairs[i].value)
+		tall = tall || isTall(pairs[i].value)
+	}
+	lines := make([]string, len(pairs))
+	if p.oneLine || !spread && !tall && width <= objectWidth {
+		for i, pair := range pairs {
+			lines[i] = pair.name + " = " + pair.value
+		}
+		return "{ " + strings.Join(lines, ", ") + " }"
+	}
+	align(pairs)
+	for i, pair := range pairs {
+		lines[i] = pair.String()
+	}
+	return stack("{", lines, "", "}")
+}
+
+func (p *printer) key(e Expr) string {
+	name, plain := plainString(e)
+	if plain && isBareKey(name) {
+		return name
+	}
+	text := p.inline(e, Exact, levelConditional)
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r == '=' }) {
+		p.irregular = true
+	}
+	if _, template := e.(*Template); plain || template {
+		return text
+	}
+	return "(" + text + ")"
+}
+
+func isBareKey(name string) bool {
+	for i, r := range name {
+		letter := r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+		if !letter && (i == 0 || r != '-' && (r < '0' || r > '9')) {
+			return false
+		}
+	}
+	return name != "" && name != "for" && name != "null" && name != "true" && name != "false"
+}
+
+// assignment is a line "name = value", or a break in a run of them.
+type assignment struct {
+	name, value string
+	// apart says that something stands between this line and the one before.
+	apart   bool
+	padding int
+}
+
+func (a assignment) String() string {
+	return a.name + strings.Repeat(" ", a.padding) + " = " + a.value
+}
+
+// align lines up the signs as "terraform fmt" does: in each run of neighbours
+// whose values take one line.
+func align(lines []assignment) {
+	for start := 0; start < len(lines); {
+		end, width := start, 0
+		for end < len(lines) && !isTall(lines[end].value) && (end == start || !lines[end].apart) {
+			width = max(width, len(lines[end].name))
+			end++
+		}
+		for i := start; i < end; i++ {
+			lines[i].padding = width - len(lines[i].name)
+		}
+		start = max(end, start+1)
+	}
+}
+
+func (p *printer) call(e *Call) string {
+	was := p.caught
+	p.caught = was || e.catches()
+	args := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		if e.Expand && i == len(args)-1 {
+			args[i] = p.operand(arg, e.view(i), levelTerm) + "..."
+		} else {
+			args[i] = p.whole(arg, e.view(i))
+		}
+	}
+	p.caught = was
+	if len(args) <= 1 || p.fits(lineWidth, args...) {
+		return e.Name + "(" + strings.Join(args, ", ") + ")"
+	}
+	p.irregular = true
+	if last := len(args) - 1; isTall(args[last]) && p.fits(objectWidth, args[:last]...) &&
+		!strings.Contains(strings.Join(args[:last], ""), "=") {
+		return e.Name + "(" + strings.Join(args, ", ") + ")"
+	}
+	for i := range len(args) - 1 {
+		args[i] += ","
+	}
+	return stack(e.Name+"(", args, "", ")")
+}
+
+func (p *printer) conditional(e *Conditional) (string, level) {
+	test := p.inline(e.Test, Exact, levelOr)
+	then := p.operand(e.Then, Exact, levelOr)
+	otherwise := p.operand(e.Else, Exact, levelOr)
+	if p.fits(lineWidth, test, then, otherwise) {
+		return test + " ? " + then + " : " + otherwise, levelConditional
+	}
+	p.irregular = true
+	return stack("(", []string{test, "? " + then, ": " + otherwise}, "", ")"), levelTerm
+}
+
+func (p *printer) loop(e *For, view View) string {
+	p.irregular = true
+	collection := p.operand(e.Collection, Members, levelOr)
+	head := "for "
+	if e.KeyVar != nil {
+		head += p.declare(e.KeyVar, e, view) + ", "
+	}
+	head += p.declare(e.ValueVar, e, view) + " in " + collection + " :"
+
+	var result string
+	if e.Group {
+		result = p.operand(e.Value, view.inner(), levelTerm) + "..."
+	} else {
+		result = p.whole(e.Value, view.inner())
+	}
+	open, pad, closing := "[", "", "]"
+	if e.Key != nil {
+		open, pad, closing = "{", " ", "}"
+		result = p.inline(e.Key, Exact, levelOr) + " => " + result
+	}
+	lines := []string{head, result}
+	if e.Test != nil {
+		lines = append(lines, "if "+p.inline(e.Test, Exact, levelConditional))
+	}
+	if p.fits(lineWidth, lines...) {
+		return open + pad + strings.Join(lines, " ") + pad + closing
+	}
+	return stack(open, lines, "", closing)
+}
+
+// argument writes the whole value of an argument.
+func (p *printer) argument(e Expr, view View) string {
+	e = resolve(e, view)
+	if lit, ok := e.(*Literal); ok && !lit.Value.Type().IsPrimitiveType() {
+		if _, spelled := spell(lit.Value, view); spelled != nil {
+			e = spelled
+		}
+	}
+	if object, ok := e.(*Object); ok {
+		return p.object(object, view, true)
+	}
+	return p.whole(e, view)
+}
+
+// Equals returns the expression a == b.
+func Equals(a, b Expr) Expr { return &Binary{Op: hclsyntax.OpEqual, Left: a, Right: b} }
