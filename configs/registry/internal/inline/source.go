@@ -1,0 +1,180 @@
+package inline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// scratch is the file name of ranges that have not been moved to the YAML file yet.
+const scratch = "\x00inline"
+
+// MaxDepth bounds nesting, which HCL's parser does not.
+const MaxDepth = 200
+
+// Source is HCL put together from parts of a scalar and text of our own.
+type Source struct {
+	text yamldoc.Text
+	code []byte
+	// origins has, for each byte of code, the bytes of text that it stands for.
+	origins []span
+	holes   []*hole
+	byName  map[string]*hole
+}
+
+type span struct{ from, to int }
+
+type hole struct {
+	// start and end are offsets in code.
+	start, end int
+	quoted     bool
+	fill       func(quoted bool) hclsyntax.Expression
+}
+
+// New returns an empty Source for parts of text.
+func New(text yamldoc.Text) *Source { return &Source{text: text} }
+
+// Copy adds the bytes of the text from i up to j.
+func (s *Source) Copy(i, j int) *Source {
+	s.code = append(s.code, s.text.S[i:j]...)
+	for ; i < j; i++ {
+		s.origins = append(s.origins, span{i, i + 1})
+	}
+	return s
+}
+
+// Replace adds code that stands for the bytes of the text from i up to j.
+func (s *Source) Replace(i, j int, code string) *Source {
+	s.code = append(s.code, code...)
+	for range len(code) {
+		s.origins = append(s.origins, span{i, j})
+	}
+	return s
+}
+
+// Hole adds a value that stands for the bytes from i up to j. Unless it is in
+// a comment, fill is asked for it, and told whether it is inside a string.
+func (s *Source) Hole(i, j int, fill func(quoted bool) hclsyntax.Expression) {
+	h, name := &hole{start: len(s.code), fill: fill}, fmt.Sprintf("__hole_%d__", len(s.holes))
+	s.Replace(i, j, "${"+name+"}")
+	if s.byName == nil {
+		s.byName = map[string]*hole{}
+	}
+	h.end, s.holes, s.byName[name] = len(s.code), append(s.holes, h), h
+}
+
+// Expression parses the source as one expression, which may span lines. Visit
+// sees each reference that is not a hole, and may be nil.
+func (s *Source) Expression(visit func(hcl.Traversal)) (hclsyntax.Expression, hcl.Diagnostics) {
+	// A heredoc needs a line end after its marker.
+	s.Replace(len(s.text.S), len(s.text.S), "\n")
+	if diags := s.prepare(); diags != nil {
+		return nil, diags
+	}
+	expr, diags := hclsyntax.ParseExpression(s.code, scratch, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, s.moveDiagnostics(diags)
+	}
+	if visit != nil {
+		for _, traversal := range expr.Variables() {
+			if s.byName[traversal.RootName()] == nil {
+				s.moveTraversal(traversal)
+				visit(traversal)
+			}
+		}
+	}
+	return s.rewrite(expr), nil
+}
+
+// Body parses the source as arguments and blocks.
+func (s *Source) Body() ([]*configs.Item, hcl.Diagnostics) {
+	s.Replace(len(s.text.S), len(s.text.S), "\n")
+	if diags := s.prepare(); diags != nil {
+		return nil, diags
+	}
+	file, diags := hclsyntax.ParseConfig(s.code, scratch, hcl.InitialPos)
+	body, ok := file.Body.(*hclsyntax.Body)
+	if diags.HasErrors() || !ok {
+		return nil, s.moveDiagnostics(diags)
+	}
+	items := configs.Items(s.code, body)
+	s.rewriteItems(items)
+	return items, nil
+}
+
+// prepare checks the depth, and lets the lexer say which holes are inside
+// strings. The others lose their ${ and }.
+func (s *Source) prepare() hcl.Diagnostics {
+	if len(s.holes) == 0 && len(s.code) <= MaxDepth {
+		return nil
+	}
+	tokens, _ := hclsyntax.LexConfig(s.code, scratch, hcl.InitialPos)
+	if at := tooDeep(tokens); at != nil {
+		return hcl.Diagnostics{{
+			Severity: hcl.DiagError,
+			Summary:  "Expression nested too deeply",
+			Detail:   fmt.Sprintf("HCL in the registry may be nested %d deep at most.", MaxDepth),
+			Subject:  s.moved(*at).Ptr(),
+		}}
+	}
+	for _, h := range s.holes {
+		i, _ := slices.BinarySearchFunc(tokens, h.start, func(t hclsyntax.Token, at int) int { return t.Range.End.Byte - 1 - at })
+		if h.quoted = i < len(tokens) && tokens[i].Type == hclsyntax.TokenTemplateInterp; !h.quoted {
+			s.code[h.start], s.code[h.start+1], s.code[h.end-1] = ' ', ' ', ' '
+		}
+	}
+	return nil
+}
+
+// tooDeep returns the token at which the parser would recurse past MaxDepth.
+func tooDeep(tokens hclsyntax.Tokens) *hcl.Range {
+	// Operators nest too, until a comma or a line end closes their expression.
+	depth, bases := 0, []int{0}
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			depth++
+			bases = append(bases, depth)
+		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
+			if last := len(bases) - 1; last > 0 {
+				depth, bases = bases[last]-1, bases[:last]
+			}
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
+			depth++
+		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+			depth = bases[len(bases)-1]
+		}
+		if depth > MaxDepth {
+			return &token.Range
+		}
+	}
+	return nil
+}
+
+func (s *Source) moveDiagnostics(diags hcl.Diagnostics) hcl.Diagnostics {
+	for _, diag := range diags {
+		if diag.Context = nil; diag.Subject != nil {
+			diag.Subject = s.moved(*diag.Subject).Ptr()
+		}
+	}
+	return diags
+}
+
+// moved returns the range in the YAML file of a range in the code.
+func (s *Source) moved(r hcl.Range) hcl.Range {
+	if r.Filename != scratch {
+		return r
+	}
+	last := len(s.origins) - 1
+	// What is at the very end is shown on the last line that has something.
+	end := len(strings.TrimRight(s.text.S, " \n"))
+	from := min(s.origins[min(r.Start.Byte, last)].from, max(end-1, 0))
+	to := min(s.origins[min(max(r.End.Byte-1, 0), last)].to, end)
+	return s.text.Slice(from, max(from, to)).Range()
+}

@@ -1,0 +1,199 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// Checker compares documents with fields. One checker reports each mistake
+// once, however many of the documents share it.
+type Checker struct {
+	// Word is what messages call a map's members: "field" or "key".
+	Word string
+	// Partial lets required fields be missing.
+	Partial bool
+	Diags   hcl.Diagnostics
+	// Items has what each collection takes from the document checked last.
+	Items map[*Taker][]Item
+
+	// root is the document's field, and list that of the collection at hand.
+	root, list *Field
+	path       []string
+	// faults has an error for each node that has one in or below it.
+	faults   map[*yamldoc.Node]*hcl.Diagnostic
+	last     *hcl.Diagnostic
+	reported map[report]*hcl.Diagnostic
+	secrets  map[line]bool
+}
+
+type report struct {
+	subject hcl.Range
+	message string
+}
+
+// mode is what a node inherits from the fields above it.
+type mode struct {
+	open, ignored, sensitive bool
+}
+
+// Check reports what does not fit in a document. Messages put the prefix
+// before the paths that they name.
+func (c *Checker) Check(root *Field, n *yamldoc.Node, prefix string) {
+	c.root, c.path, c.Items = root, append(c.path[:0], prefix), nil
+	if n.Absent() {
+		n = &yamldoc.Node{Kind: yamldoc.Map, Range: n.Range}
+	}
+	c.check(Set{root}, n, mode{})
+}
+
+// Fault returns an error that was reported for a node or a part of it, or nil.
+func (c *Checker) Fault(n *yamldoc.Node) *hcl.Diagnostic { return c.faults[n] }
+
+func (c *Checker) fail(subject hcl.Range, summary, detail string) *hcl.Diagnostic {
+	key := report{subject, summary + detail}
+	if c.last = c.reported[key]; c.last != nil {
+		return c.last
+	}
+	c.last = &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail}
+	if subject.Filename != "" {
+		c.last.Subject = &subject
+	}
+	if c.reported == nil {
+		c.reported, c.faults = map[report]*hcl.Diagnostic{}, map[*yamldoc.Node]*hcl.Diagnostic{}
+	}
+	c.reported[key], c.Diags = c.last, append(c.Diags, c.last)
+	return c.last
+}
+
+func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
+	for _, f := range fields {
+		m = mode{m.open || f.Open || f.Ignored, m.ignored || f.Ignored, m.sensitive || f.Sensitive}
+	}
+	if m.sensitive {
+		c.noteSecret(n)
+	}
+	if n.Absent() || m.ignored && len(fields) == 0 {
+		return
+	}
+	before := c.last
+	misfit := slices.IndexFunc(fields, func(f *Field) bool { return !f.allows(n.Kind) })
+	switch {
+	case n.Tag != "" && !m.ignored:
+		c.fail(n.Range, "Unsupported YAML tag", fmt.Sprintf(
+			`The value of %s starts with "!", which makes it a YAML tag. If it is text, put quotes around it.`, c.where()))
+	case misfit >= 0:
+		c.wrongType(fields[misfit], n, m, fields[misfit].expectation(), "")
+	case n.Kind == yamldoc.Scalar:
+		c.checkScalar(fields, n, m)
+	case n.Kind == yamldoc.Map:
+		c.checkMap(fields, n, m)
+	default:
+		c.checkList(fields, n, m)
+	}
+	if c.last != before {
+		c.faults[n] = c.last
+	}
+}
+
+func (c *Checker) checkScalar(fields Set, n *yamldoc.Node, m mode) {
+	for _, f := range fields {
+		if slices.Contains(f.Types, cty.Number) {
+			if _, err := yamldoc.ParseNumber(n.Text); errors.Is(err, yamldoc.ErrNotNumber) {
+				c.wrongType(f, n, m, "a number", "")
+			} else if err != nil {
+				c.fail(n.Range, "Invalid number", fmt.Sprintf("The value of %s cannot be used: %s.", c.where(), err))
+			}
+		}
+		if slices.Contains(f.Types, cty.Bool) {
+			if _, ok := yamldoc.ParseBool(n.Text); !ok {
+				c.wrongType(f, n, m, "true or false", "")
+			}
+		}
+		if f.Choices != nil && !slices.Contains(f.Choices, n.Text) {
+			c.wrongType(f, n, m, Either(f.Choices), configs.Suggest(n.Text, f.Choices))
+		}
+	}
+}
+
+func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
+	closed := !m.open && fields.some(func(f *Field) bool { return f.Map })
+	for _, pair := range n.Pairs {
+		attrs := fields.Attr(pair.Key.Text)
+		if len(attrs) == 0 && closed {
+			c.unknown(fields, pair)
+			continue
+		}
+		c.descend("."+pair.Key.Text, attrs, pair.Value, m)
+	}
+	if c.Partial {
+		return
+	}
+	for _, f := range fields {
+		for _, attr := range f.Attrs {
+			if attr.Required && n.Get(attr.Name).Absent() {
+				c.fail(n.Range, "Missing required "+c.Word, strings.TrimSpace(fmt.Sprintf(
+					"%s needs the %s %q. %s", c.noun(fields), c.Word, attr.Name, attr.Description)))
+			}
+		}
+	}
+}
+
+func (c *Checker) checkList(fields Set, n *yamldoc.Node, m mode) {
+	if i := slices.IndexFunc(fields, func(f *Field) bool { return len(f.Takers) > 0 }); i >= 0 {
+		c.checkItems(fields[i], n, m)
+		return
+	}
+	elements := fields.Element()
+	for i, item := range n.Items {
+		step := "[" + strconv.Itoa(i) + "]"
+		if item.Absent() && elements.some((*Field).Shaped) {
+			c.fail(item.Range, "Empty list item", fmt.Sprintf("The item %s%s has no value. Give it one, or remove it.", c.where(), step))
+		}
+		c.descend(step, elements, item, m)
+	}
+}
+
+func (c *Checker) descend(step string, fields Set, n *yamldoc.Node, m mode) {
+	c.path = append(c.path, step)
+	c.check(fields, n, m)
+	c.path = c.path[:len(c.path)-1]
+}
+
+// where returns the path of the node at hand.
+func (c *Checker) where() string {
+	if len(c.path) == 1 {
+		return c.root.Noun
+	}
+	return c.path[0] + strings.TrimPrefix(strings.Join(c.path[1:], ""), ".")
+}
+
+// noun names the map at hand, at the start of a sentence.
+func (c *Checker) noun(fields Set) string {
+	for _, f := range fields {
+		if f.Noun != "" {
+			return f.Noun
+		}
+	}
+	return c.where()
+}
+
+func (f *Field) allows(kind yamldoc.Kind) bool {
+	switch {
+	case !f.Shaped():
+		return true
+	case kind == yamldoc.Scalar:
+		return f.Scalar
+	case kind == yamldoc.Map:
+		return f.Map
+	}
+	return f.Each != nil
+}

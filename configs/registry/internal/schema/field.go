@@ -1,0 +1,208 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Field is what one place in a document may hold. It collects the demands of
+// everything that reads the place. A field that allows several shapes (scalar,
+// list, map) takes any of them, and one that names none takes anything.
+type Field struct {
+	Name, Description string
+	// Noun is what messages call the field's map, in place of its path.
+	Noun string
+	// Default is only shown. It is null if there is none to show.
+	Default cty.Value
+
+	// Scalar allows a scalar, which must convert to all of Types.
+	Scalar  bool
+	Types   []cty.Type
+	Choices []string
+	// Boolish makes yes and no booleans for readers that have no type.
+	Boolish bool
+
+	// Map allows a map with the keys in Attrs, and any others if Values is set.
+	Map    bool
+	Attrs  []*Field
+	Values *Field
+
+	// Each allows a list. Takers are the collections made from its items.
+	Each   *Field
+	Takers []*Taker
+
+	// Open allows unknown keys at any depth. Ignored also hides the field.
+	Open, Ignored bool
+	Sensitive     bool
+	// Required is checked whenever the parent is there. Needed says the same
+	// of a field whose reader reports it.
+	Required, Needed bool
+}
+
+// Attr returns the field for a key, adding it if it is new.
+func (f *Field) Attr(name string) *Field {
+	attr := f.Lookup(name)
+	if attr == nil {
+		attr = &Field{Name: name}
+		f.Map, f.Attrs = true, append(f.Attrs, attr)
+	}
+	return attr
+}
+
+// Lookup returns the field for a key, or nil.
+func (f *Field) Lookup(name string) *Field {
+	for _, attr := range f.Attrs {
+		if attr.Name == name {
+			return attr
+		}
+	}
+	return nil
+}
+
+// At returns the field at a path of keys, adding what is new.
+func (f *Field) At(path []string) *Field {
+	for _, name := range path {
+		f = f.Attr(name)
+	}
+	return f
+}
+
+// Element returns the field for a list's items, adding it if it is new.
+func (f *Field) Element() *Field {
+	if f.Each == nil {
+		f.Each = &Field{}
+	}
+	return f.Each
+}
+
+// Shaped reports whether anything has said what the field holds.
+func (f *Field) Shaped() bool { return f.Scalar || f.Map || f.Each != nil }
+
+// Expect adds the demands of a Terraform type. The defaults may be nil.
+func (f *Field) Expect(ty cty.Type, defaults *typeexpr.Defaults) {
+	if defaults == nil {
+		defaults = &typeexpr.Defaults{}
+	}
+	switch {
+	case ty.IsPrimitiveType():
+		if f.Scalar = true; !slices.Contains(f.Types, ty) {
+			f.Types = append(f.Types, ty)
+		}
+	case ty.IsObjectType():
+		f.Map = true
+		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
+			attr := f.Attr(name)
+			attr.Expect(ty.AttributeType(name), defaults.Children[name])
+			attr.Required = attr.Required || !ty.AttributeOptional(name)
+			attr.Document("", defaults.DefaultValues[name])
+		}
+	case ty.IsMapType():
+		if f.Map = true; f.Values == nil {
+			f.Values = &Field{}
+		}
+		f.Values.Expect(ty.ElementType(), defaults.Children[""])
+	case ty.IsCollectionType():
+		f.Element().Expect(ty.ElementType(), defaults.Children[""])
+	case ty.IsTupleType():
+		f.Element().Open = true
+	default:
+		f.Open = true
+	}
+}
+
+// Document gives the field a description and a default, where it has none yet.
+func (f *Field) Document(description string, fallback cty.Value) {
+	if f.Description == "" {
+		f.Description = strings.TrimSpace(description)
+	}
+	if f.Default.IsNull() {
+		f.Default = fallback
+	}
+}
+
+// HasSensitive reports whether the field, or any below it, is sensitive.
+func (f *Field) HasSensitive() bool {
+	return f != nil && (f.Sensitive || f.Values.HasSensitive() || slices.ContainsFunc(f.Attrs, (*Field).HasSensitive) ||
+		slices.ContainsFunc(Set{f}.Element(), (*Field).HasSensitive))
+}
+
+// hidden reports a field that is only there for other tools.
+func (f *Field) hidden() bool {
+	if f.Ignored {
+		return !f.Shaped()
+	}
+	return !f.Scalar && f.Each == nil && f.Values == nil && len(f.Attrs) > 0 &&
+		!slices.ContainsFunc(f.Attrs, func(attr *Field) bool { return !attr.hidden() })
+}
+
+// Set is all the fields that apply to one place, such as those of the several
+// collections that take one item.
+type Set []*Field
+
+// Attr returns the fields that apply under a key.
+func (s Set) Attr(name string) Set {
+	var attrs Set
+	for _, f := range s {
+		if attr := f.Lookup(name); attr != nil {
+			attrs = append(attrs, attr)
+		}
+		if f.Values != nil {
+			attrs = append(attrs, f.Values)
+		}
+	}
+	return attrs
+}
+
+// At returns the fields that apply at a path of keys.
+func (s Set) At(path []string) Set {
+	for _, name := range path {
+		s = s.Attr(name)
+	}
+	return s
+}
+
+// Element returns the fields that may apply to a list's items.
+func (s Set) Element() Set {
+	var elements Set
+	for _, f := range s {
+		if f.Each != nil {
+			elements = append(elements, f.Each)
+		}
+		for _, taker := range f.Takers {
+			elements = append(elements, taker.Item)
+		}
+	}
+	return elements
+}
+
+// scalarType returns the narrowest primitive type that a reader asks for.
+func (s Set) scalarType() cty.Type {
+	narrowest := cty.DynamicPseudoType
+	for _, f := range s {
+		for _, ty := range f.Types {
+			if narrowest = ty; ty != cty.String {
+				return ty
+			}
+		}
+	}
+	return narrowest
+}
+
+func (s Set) some(test func(*Field) bool) bool { return slices.ContainsFunc(s, test) }
+
+// names returns the keys that are worth suggesting.
+func (s Set) names() []string {
+	var names []string
+	for _, f := range s {
+		for _, attr := range f.Attrs {
+			if !attr.hidden() && !slices.Contains(names, attr.Name) {
+				names = append(names, attr.Name)
+			}
+		}
+	}
+	return names
+}

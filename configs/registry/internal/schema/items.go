@@ -1,0 +1,259 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// RenamedFrom is the field that holds an item's earlier names.
+const RenamedFrom = "renamed_from"
+
+// Taker is a collection: it takes the items of a list that pass its filters.
+type Taker struct {
+	Name, Description string
+	// Key is the field that names an item.
+	Key     string
+	Filters []Filter
+	Item    *Field
+	// Lenient lets an item share its name with one that another lenient taker has.
+	Lenient bool
+}
+
+// Filter is a test of one item field, in any letter case.
+type Filter struct {
+	Path []string
+	// Equals are the values that pass. Synonyms do too, but are never suggested.
+	Equals, Synonyms []string
+	// Default stands for a missing or empty field.
+	Default string
+}
+
+// Item is a member of a list that a Taker has taken.
+type Item struct {
+	Key         string
+	RenamedFrom []string
+	Node        *yamldoc.Node
+}
+
+func (f Filter) value(item *yamldoc.Node) string {
+	if n, _ := item.Find(f.Path); n.Or("") != "" {
+		return n.Text
+	}
+	return f.Default
+}
+
+func (f Filter) passes(value string) bool {
+	flag, isFlag := yamldoc.ParseBool(value)
+	same := func(want string) bool {
+		return strings.EqualFold(want, value) || isFlag && want == strconv.FormatBool(flag)
+	}
+	return slices.ContainsFunc(f.Equals, same) || slices.ContainsFunc(f.Synonyms, same)
+}
+
+func (t *Taker) takes(item *yamldoc.Node) bool {
+	return !slices.ContainsFunc(t.Filters, func(f Filter) bool { return !f.passes(f.value(item)) })
+}
+
+// condition says in words which items the taker takes.
+func (t *Taker) condition() string {
+	clauses := make([]string, len(t.Filters))
+	for i, f := range t.Filters {
+		clauses[i] = strings.Join(f.Path, ".") + " is " + Either(f.Equals)
+	}
+	return strings.Join(clauses, " and ")
+}
+
+// claim is a name that an item has, or had.
+type claim struct {
+	name   *yamldoc.Node
+	taker  *Taker
+	item   int
+	former bool
+}
+
+// claims holds the names in one list, by key field and name without hyphens.
+type claims map[[2]string][]claim
+
+func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m mode) {
+	if c.Items == nil {
+		c.Items = map[*Taker][]Item{}
+	}
+	outer := c.list
+	defer func() { c.list = outer }()
+	c.list = list
+	names := make(claims, len(n.Items))
+	for i, item := range n.Items {
+		step := "[" + item.Get(list.Takers[0].Key).Or(strconv.Itoa(i)) + "]"
+		if item.Kind != yamldoc.Map {
+			c.fail(item.Range, "Invalid item", fmt.Sprintf(
+				`Each item of %s must be a map with at least its %s, as in "- %[2]s: example".`, c.where(), list.Takers[0].Key))
+			continue
+		}
+		fields := Set{list.Each}
+		for _, taker := range list.Takers {
+			if taker.takes(item) {
+				fields = append(fields, taker.Item)
+				c.take(taker, item, i, names)
+			}
+		}
+		if len(fields) == 1 {
+			c.untaken(list, item)
+			c.checkNames(Set{list}.Element(), item, step)
+			continue
+		}
+		c.descend(step, fields, item, m)
+	}
+}
+
+// checkNames reports the unknown fields of an item whose kind is not known.
+func (c *Checker) checkNames(fields Set, item *yamldoc.Node, step string) {
+	if fields.some((*Field).HasSensitive) {
+		c.noteSecret(item)
+	}
+	anyKind := &Field{Open: fields.some(func(f *Field) bool { return f.Open })}
+	for _, f := range fields {
+		for _, attr := range f.Attrs {
+			anyKind.Attr(attr.Name).Ignored = attr.Ignored
+		}
+	}
+	c.descend(step, Set{anyKind}, item, mode{})
+}
+
+func (c *Checker) take(taker *Taker, item *yamldoc.Node, index int, names claims) {
+	name := item.Get(taker.Key)
+	if name.Absent() || name.Is(yamldoc.Scalar) && name.Text == "" {
+		c.fail(item.Range, "Item has no name", fmt.Sprintf(
+			"Each item of %s needs the field %q, which its resources are named after.", c.where(), taker.Key))
+		return
+	}
+	if !c.claim(claim{name: name, taker: taker, item: index}, names) {
+		return
+	}
+	taken := Item{Key: cty.NormalizeString(name.Text), Node: item}
+	for _, former := range item.Get(RenamedFrom).Many() {
+		if c.claim(claim{name: former, taker: taker, item: index, former: true}, names) {
+			taken.RenamedFrom = append(taken.RenamedFrom, cty.NormalizeString(former.Text))
+		}
+	}
+	c.Items[taker] = append(c.Items[taker], taken)
+}
+
+// claim records a name, and reports whether it is valid and free.
+func (c *Checker) claim(mine claim, names claims) bool {
+	if mine.name.Kind != yamldoc.Scalar {
+		return false
+	}
+	text := cty.NormalizeString(mine.name.Text)
+	if text == "" || !ValidName("_"+text) {
+		c.fail(mine.name.Range, "Invalid item name", fmt.Sprintf(
+			"The name %s becomes part of Terraform addresses, so it may have only letters, digits, hyphens and underscores.", quoteShort(text)))
+		return false
+	}
+	key := [2]string{mine.taker.Key, strings.ReplaceAll(text, "-", "_")}
+	for _, other := range names[key] {
+		same := cty.NormalizeString(other.name.Text) == text
+		switch renamed := mine.former || other.former; {
+		case other.item == mine.item && same && other.taker == mine.taker:
+			// A name that is changed back is both an earlier name and today's.
+			return false
+		case other.item == mine.item, renamed && !same:
+		case other.taker != mine.taker && (renamed || other.taker.Lenient && mine.taker.Lenient):
+		default:
+			c.clash(mine, other, same)
+			return false
+		}
+	}
+	names[key] = append(names[key], mine)
+	return true
+}
+
+func (c *Checker) clash(mine, other claim, same bool) {
+	at := fmt.Sprintf("%s line %d", other.name.Range.Filename, other.name.Range.Start.Line)
+	detail := fmt.Sprintf("%s already has an item named %q, on %s. Give each item a name of its own.", c.where(), other.name.Text, at)
+	switch {
+	case mine.former || other.former:
+		detail = fmt.Sprintf("Two items of %s claim the resources of %q, by their name or by %s. The other is on %s. A name can be used again once the rename is applied and its %[3]s is removed.",
+			c.where(), other.name.Text, RenamedFrom, at)
+	case !same:
+		detail = fmt.Sprintf("The names %q and %q, on %s, differ only in hyphens and underscores, which some generated names do not tell apart. Rename one of them.",
+			mine.name.Text, other.name.Text, at)
+	}
+	c.fail(mine.name.Range, "Duplicate item name", detail)
+}
+
+// untaken reports an item that passes no taker's filters.
+func (c *Checker) untaken(list *Field, item *yamldoc.Node) {
+	const summary = "No entry takes this item"
+	var conditions []string
+	for _, taker := range list.Takers {
+		conditions = append(conditions, taker.condition())
+		for _, filter := range taker.Filters {
+			choices, passes := list.choices(filter.Path, item)
+			if passes {
+				continue
+			}
+			name := strings.Join(filter.Path, ".")
+			if n, _ := item.Find(filter.Path); n.Is(yamldoc.Scalar) {
+				c.fail(n.Range, summary, fmt.Sprintf("In %s, %s must be %s, not %s.%s",
+					c.where(), name, Either(choices), quoteShort(n.Text), configs.Suggest(strings.ToLower(n.Text), choices)))
+			} else {
+				c.fail(item.Range, summary, fmt.Sprintf("This item of %s needs the field %q, set to %s.", c.where(), name, Either(choices)))
+			}
+			return
+		}
+	}
+	c.fail(item.Range, summary, fmt.Sprintf("%s can only have items whose %s.", c.where(), strings.Join(conditions, ", or whose ")))
+}
+
+// choices returns the values that the list's filters allow at a path, and
+// whether the item has one of them.
+func (f *Field) choices(path []string, item *yamldoc.Node) (choices []string, passes bool) {
+	for _, taker := range f.Takers {
+		for _, filter := range taker.Filters {
+			if !slices.Equal(filter.Path, path) {
+				continue
+			}
+			passes = passes || filter.passes(filter.value(item))
+			for _, choice := range filter.Equals {
+				if !slices.Contains(choices, choice) {
+					choices = append(choices, choice)
+				}
+			}
+		}
+	}
+	return choices, passes
+}
+
+// otherTaker describes the items that have a field which the item at hand lacks.
+func (c *Checker) otherTaker(name string) string {
+	if c.list != nil {
+		for _, taker := range c.list.Takers {
+			if len(taker.Filters) > 0 && taker.Item.Lookup(name) != nil {
+				return "an item whose " + taker.condition()
+			}
+		}
+	}
+	return ""
+}
+
+// ValidName reports whether text is a Terraform identifier.
+func ValidName(text string) bool {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= 0x80:
+			return hclsyntax.ValidIdentifier(text) && !strings.HasPrefix(text, "\ufeff")
+		case c == '_', c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z':
+		case i == 0 || c != '-' && (c < '0' || c > '9'):
+			return false
+		}
+	}
+	return text != ""
+}

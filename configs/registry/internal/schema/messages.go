@@ -1,0 +1,150 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+func (c *Checker) wrongType(f *Field, n *yamldoc.Node, m mode, expected, hint string) {
+	given := "a map"
+	switch {
+	case n.Kind == yamldoc.List:
+		given = "a list"
+	case n.Kind == yamldoc.Scalar && (m.sensitive || f.HasSensitive()):
+		given, hint = "what is given (which is sensitive, and not shown)", ""
+		c.noteSecret(n)
+	case n.Kind == yamldoc.Scalar:
+		given = quoteShort(n.Text)
+		if _, flag := yamldoc.ParseBool(n.Text); flag && f.Lookup("enabled") != nil {
+			hint = fmt.Sprintf(" Did you mean {enabled: %s}?", n.Text)
+		} else if f.Map && strings.Contains(n.Text, ":") && !strings.Contains(n.Text, ": ") {
+			hint = " A key needs a space after its colon."
+		}
+	case f.Each != nil:
+		hint = ` Start each item with "- ".`
+	}
+	c.fail(n.Range, "Invalid value", fmt.Sprintf("The value of %s must be %s, not %s.%s", c.where(), expected, given, hint))
+}
+
+func (f *Field) expectation() string {
+	var shapes []string
+	if f.Scalar {
+		switch (Set{f}).scalarType() {
+		case cty.Number:
+			shapes = append(shapes, "a number")
+		case cty.Bool:
+			shapes = append(shapes, "true or false")
+		default:
+			shapes = append(shapes, "a string")
+		}
+	}
+	if names := (Set{f}).names(); len(names) > 0 && f.Values == nil {
+		shapes = append(shapes, "a map (with "+few(names)+")")
+	} else if f.Map {
+		shapes = append(shapes, "a map")
+	}
+	if f.Each != nil {
+		shapes = append(shapes, "a list")
+	}
+	return strings.Join(shapes, " or ")
+}
+
+func (c *Checker) unknown(fields Set, pair yamldoc.Pair) {
+	name, names := pair.Key.Text, fields.names()
+	hint := configs.Suggest(name, names)
+	// A top-level key may be there only to hold anchors.
+	if len(c.path) == 1 && (IsExtension(name) || pair.Value.Aliased && hint == "") {
+		return
+	}
+	// The value may be a secret under a misspelt or misplaced key.
+	if fields.some((*Field).HasSensitive) || c.root.find(name, "", true) != "" {
+		c.noteSecret(pair.Value)
+	}
+	if owner := c.otherTaker(name); owner != "" {
+		hint = " Only " + owner + " has it."
+	} else if key, _, glued := strings.Cut(name, ":"); glued && slices.Contains(names, key) {
+		name, hint = key+":...", " A key needs a space after its colon."
+	} else if place := c.root.find(name, "", false); hint == "" && place != "" {
+		hint = fmt.Sprintf(" Did you mean %s? Check the indentation.", place)
+	} else if hint == "" && len(names) > 0 {
+		hint = fmt.Sprintf(" Its %ss are %s.", c.Word, few(names))
+	}
+	c.fail(pair.Key.Range, "Unknown "+c.Word, fmt.Sprintf("%s has no %s %s.%s", c.noun(fields), c.Word, quoteShort(name), hint))
+}
+
+// IsExtension reports a top-level key that is left to the file's author.
+func IsExtension(key string) bool { return strings.HasPrefix(key, "x-") }
+
+// find returns the path of the first field with a name, or "".
+func (f *Field) find(name, path string, sensitive bool) string {
+	if attr := f.Lookup(name); attr != nil && (!sensitive || attr.HasSensitive()) {
+		return strings.TrimPrefix(path+"."+name, ".")
+	}
+	for _, attr := range f.Attrs {
+		if found := attr.find(name, path+"."+attr.Name, sensitive); found != "" {
+			return found
+		}
+	}
+	for _, element := range (Set{f}).Element() {
+		if found := element.find(name, path+"[]", sensitive); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// Hint suggests the nearest of the choices, or else lists them as "Its
+// things are ...", given the words before the list.
+func Hint(given string, choices []string, lead string) string {
+	if hint := configs.Suggest(given, choices); hint != "" || len(choices) == 0 {
+		return hint
+	}
+	return " " + lead + " " + few(choices) + "."
+}
+
+// Either lists the choices, in quotes, with "or" before the last.
+func Either(choices []string) string {
+	quoted := make([]string, len(choices))
+	for i, choice := range choices {
+		quoted[i] = strconv.Quote(choice)
+	}
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + " or " + quoted[last]
+	}
+	return strings.Join(quoted, "")
+}
+
+// One returns a name with its article, for the start of a sentence.
+func One(name string) string {
+	name = strings.ReplaceAll(name, "_", " ")
+	word, _, _ := strings.Cut(strings.ToLower(name), " ")
+	// A word without vowels is said letter by letter: an rds, an sqs queue.
+	spelled := !strings.ContainsAny(word, "aeiouy")
+	if strings.IndexAny(word, "aeio") == 0 || spelled && strings.IndexAny(word, "fhlmnrsx") == 0 {
+		return "An " + name
+	}
+	return "A " + name
+}
+
+func few(names []string) string {
+	const most = 25
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + ", ..."
+	}
+	return strings.Join(names, ", ")
+}
+
+func quoteShort(text string) string {
+	const most = 60
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "..."
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,37 @@
+package schema
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+type line struct {
+	file   string
+	number int
+}
+
+// noteSecret records the lines that show a sensitive value.
+func (c *Checker) noteSecret(n *yamldoc.Node) {
+	if c.secrets == nil {
+		c.secrets = map[line]bool{}
+	}
+	c.secrets[line{n.Range.Filename, n.Range.Start.Line}] = true
+	for _, item := range n.Items {
+		c.noteSecret(item)
+	}
+	for _, pair := range n.Pairs {
+		c.noteSecret(pair.Value)
+	}
+}
+
+// Conceal marks the diagnostics whose snippet would show a sensitive value,
+// which may belong to another field on the same line.
+func (c *Checker) Conceal(diags hcl.Diagnostics) {
+	for _, diag := range diags {
+		if diag.Subject != nil && c.secrets[line{diag.Subject.Filename, diag.Subject.Start.Line}] {
+			diag.Extra = configs.Secret{}
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package yamldoc
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"gopkg.in/yaml.v3"
+)
+
+// builder turns the parser's tree into Nodes.
+type builder struct {
+	source *source
+	// anchors has nil for an anchor whose value is still being built.
+	anchors map[*yaml.Node]*anchor
+	// values counts what has been built, with aliases expanded.
+	values  int
+	stopped bool
+	diags   hcl.Diagnostics
+}
+
+type anchor struct {
+	node           *Node
+	values, height int
+}
+
+func (b *builder) fail(subject hcl.Range, summary, detail string) {
+	b.diags = append(b.diags, failure(subject, summary, detail))
+}
+
+func (b *builder) stop(diag *hcl.Diagnostic) {
+	if !b.stopped {
+		b.stopped, b.diags = true, append(b.diags, diag)
+	}
+}
+
+// build returns the node for y, the value of key if that is not nil, and how
+// many levels it has.
+func (b *builder) build(y *yaml.Node, key *Node, depth int) (n *Node, height int) {
+	n = &Node{Range: b.rangeOf(y, key), source: b.source}
+	switch {
+	case depth > MaxDepth:
+		b.stop(tooDeep(n.Range))
+	case b.stopped:
+	case y.Kind == yaml.AliasNode:
+		return b.alias(y, n, depth)
+	case y.Anchor == "":
+		height = b.fill(n, y, depth)
+	default:
+		if b.anchors == nil {
+			b.anchors = map[*yaml.Node]*anchor{}
+		}
+		before := b.values
+		height = b.fill(n, y, depth)
+		b.anchors[y] = &anchor{node: n, values: b.values - before, height: height}
+	}
+	return n, height
+}
+
+func (b *builder) alias(y *yaml.Node, here *Node, depth int) (*Node, int) {
+	target := b.anchors[y.Alias]
+	if target == nil {
+		b.stop(failure(here.Range, "Alias refers to itself",
+			fmt.Sprintf("The alias *%s is inside the value that it stands for, so that value would never end.", y.Value)))
+		return here, 0
+	}
+	if b.values += target.values; b.values > MaxValues {
+		b.stop(failure(here.Range, "Aliases expand too far",
+			fmt.Sprintf("With its aliases written out, the file would have more than %d values.", MaxValues)))
+	}
+	if depth+target.height > MaxDepth {
+		b.stop(tooDeep(here.Range))
+	}
+	target.node.Aliased = true
+	n := *target.node
+	// A scalar is changed at its anchor. A whole map or list is in the wrong place at its alias.
+	if n.Kind != Scalar {
+		n.Range = here.Range
+	}
+	return &n, target.height
+}
+
+func (b *builder) fill(n *Node, y *yaml.Node, depth int) (height int) {
+	// Long text counts as several values, or aliases could multiply it freely.
+	const bytesPerValue = 32
+	b.values += 1 + len(y.Value)/bytesPerValue
+	tagged := y.Style&yaml.TaggedStyle != 0
+	if tagged && !coreTag(y.Tag) {
+		n.Tag = y.Tag
+	}
+	switch y.Kind {
+	case yaml.MappingNode:
+		n.Kind = Map
+		return b.fillMap(n, y, depth)
+	case yaml.SequenceNode:
+		n.Kind, n.Items = List, make([]*Node, len(y.Content))
+		for i, child := range y.Content {
+			item, below := b.build(child, nil, depth+1)
+			n.Items[i], height = item, max(height, below+1)
+		}
+	default:
+		n.Text, n.Plain = y.Value, y.Style == 0 || tagged && y.Tag != "!!str"
+		if y.Tag != "!!null" {
+			n.Kind = Scalar
+		}
+	}
+	return height
+}
+
+func coreTag(tag string) bool {
+	switch tag {
+	case "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq", "!!timestamp", "!!merge":
+		return true
+	}
+	return false
+}
+
+func (b *builder) fillMap(n *Node, y *yaml.Node, depth int) (height int) {
+	n.Pairs = make([]Pair, 0, len(y.Content)/2)
+	seen := make(map[string]*Node, len(y.Content)/2)
+	var merged []*Node
+	for i := 0; i+1 < len(y.Content); i += 2 {
+		key, _ := b.build(y.Content[i], nil, depth+1)
+		value, below := b.build(y.Content[i+1], key, depth+1)
+		height = max(height, below+1)
+		switch first := seen[key.Text]; {
+		case b.stopped:
+			return height
+		case key.Kind == List || key.Kind == Map:
+			b.fail(key.Range, "Invalid key", `A key must be text. If this is a value that starts with "{{", put quotes around it.`)
+		case first != nil:
+			b.fail(key.Range, "Duplicate key", fmt.Sprintf(
+				"The key %q is already set on line %d, and one of the two values would be lost. Join them, or remove one.", key.Text, first.Range.Start.Line))
+		case y.Content[i].Tag == "!!merge":
+			seen[key.Text], merged = key, value.Many()
+		default:
+			seen[key.Text], n.Pairs = key, append(n.Pairs, Pair{key, value})
+		}
+	}
+	// The map's own keys win wherever they stand, then those merged first.
+	for _, other := range merged {
+		if other.Kind != Map {
+			b.fail(other.Range, "Invalid merge", `The key "<<" takes a map or a list of maps, usually as an alias such as *base.`)
+		}
+		for _, pair := range other.Pairs {
+			if seen[pair.Key.Text] == nil {
+				seen[pair.Key.Text], n.Pairs = pair.Key, append(n.Pairs, pair)
+			}
+		}
+	}
+	return height
+}
+
+func (b *builder) rangeOf(y *yaml.Node, key *Node) hcl.Range {
+	block := (y.Kind == yaml.MappingNode || y.Kind == yaml.SequenceNode) && y.Style&yaml.FlowStyle == 0
+	if key != nil && (block || y.Tag == "!!null" && y.Value == "") {
+		return key.Range
+	}
+	s := b.source
+	start := s.at(y.Line, y.Column)
+	end := s.lineEnd(start.Line)
+	switch {
+	case y.Kind != yaml.ScalarNode:
+	case y.Style == 0 && s.hasAt(start.Byte, y.Value):
+		end = min(end, start.Byte+len(y.Value))
+	case y.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && s.hasAt(start.Byte+1, y.Value):
+		end = min(end, start.Byte+len(y.Value)+len(`""`))
+	}
+	return s.span(start.Byte, end)
+}

@@ -1,0 +1,113 @@
+package yamldoc
+
+import "github.com/hashicorp/hcl/v2"
+
+// Kind is the shape of a node.
+type Kind uint8
+
+// The kinds.
+const (
+	Null Kind = iota
+	Scalar
+	List
+	Map
+)
+
+// Node is a YAML value. Aliases share nodes, so none may be changed. The
+// methods accept a nil node, which stands for a value that is not there.
+type Node struct {
+	Kind Kind
+	// Plain reports a scalar without quotes, which may be a number or a boolean.
+	Plain bool
+	// Aliased reports that the node has an anchor which an alias uses.
+	Aliased bool
+	// Text is a scalar's content, or the way that a null is spelled.
+	Text string
+	// Tag is a tag that YAML itself gives no meaning, such as !Ref.
+	Tag   string
+	Items []*Node
+	Pairs []Pair
+	// Range lies on one line. For a block under a key, it is the key's.
+	Range hcl.Range
+
+	source *source
+}
+
+// Pair is one member of a map.
+type Pair struct {
+	Key, Value *Node
+}
+
+// Absent reports whether n is missing or null.
+func (n *Node) Absent() bool { return n == nil || n.Kind == Null }
+
+// Is reports whether n is there and of the given kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// Get returns a map's value for the key, or nil.
+func (n *Node) Get(key string) *Node {
+	for _, pair := range n.Members() {
+		if pair.Key.Text == key {
+			return pair.Value
+		}
+	}
+	return nil
+}
+
+// Find follows a path of keys. It also returns the last node on the way that
+// exists, which is the same node if the path leads somewhere.
+func (n *Node) Find(path []string) (found, nearest *Node) {
+	for _, key := range path {
+		next := n.Get(key)
+		if next == nil {
+			return nil, n
+		}
+		n = next
+	}
+	return n, n
+}
+
+// Members returns the pairs of a map, and nothing for any other node.
+func (n *Node) Members() []Pair {
+	if n == nil {
+		return nil
+	}
+	return n.Pairs
+}
+
+// Keys returns the keys of a map.
+func (n *Node) Keys() []string {
+	keys := make([]string, len(n.Members()))
+	for i, pair := range n.Members() {
+		keys[i] = pair.Key.Text
+	}
+	return keys
+}
+
+// Many returns the items of a list, or any other present node as a list of one.
+func (n *Node) Many() []*Node {
+	switch {
+	case n.Absent():
+		return nil
+	case n.Kind == List:
+		return n.Items
+	default:
+		return []*Node{n}
+	}
+}
+
+// Or returns a scalar's text, or the fallback for any other node.
+func (n *Node) Or(fallback string) string {
+	if n.Is(Scalar) {
+		return n.Text
+	}
+	return fallback
+}
+
+// Flag returns a scalar as a boolean, or the fallback if it is none.
+func (n *Node) Flag(fallback bool) bool {
+	if value, ok := ParseBool(n.Or("")); ok {
+		return value
+	}
+	return fallback
+}

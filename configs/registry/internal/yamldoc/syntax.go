@@ -1,0 +1,84 @@
+package yamldoc
+
+import (
+	"bytes"
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+const unclosedQuote = "found unexpected end of stream"
+
+// syntaxError describes why text does not parse.
+func (s *source) syntaxError(text []byte) *hcl.Diagnostic {
+	line, problem := s.blame(text, len(s.starts))
+	// An open quote swallows lines, and the parser only stumbles after the next quote.
+	if line > 1 && strings.HasSuffix(s.try(text, line-1), unclosedQuote) {
+		line, problem = s.blame(text, line-1)
+	}
+	subject := s.line(line)
+	content := subject.SliceBytes(s.data)
+	indent := content[:len(content)-len(bytes.TrimLeft(content, " \t-"))]
+	switch {
+	case bytes.ContainsRune(indent, '\t'):
+		return failure(subject, "Tab in indentation", "YAML is indented with spaces only. Replace the tabs on this line with spaces.")
+	case bytes.HasPrefix(content[len(indent):], []byte("\u00a0")):
+		return failure(subject, "Invalid YAML", "This line is indented with no-break spaces, as text copied from a web page often is. Replace them with ordinary spaces.")
+	case strings.Contains(problem, "exceeded max depth"):
+		return tooDeep(subject)
+	}
+	return failure(subject, "Invalid YAML", advice(problem))
+}
+
+// blame finds the line of the error in the first lines of text. The parser
+// names the start of the enclosing block instead, or no line at all, so this
+// looks for the fewest lines that fail in the same way.
+func (s *source) blame(text []byte, lines int) (line int, problem string) {
+	message := s.try(text, lines)
+	line = 1 + sort.Search(lines-1, func(i int) bool { return s.try(text, i+1) == message })
+	problem = strings.TrimPrefix(message, "yaml: ")
+	if strings.HasPrefix(problem, "line ") {
+		_, problem, _ = strings.Cut(problem, ": ")
+	}
+	return line, problem
+}
+
+// try returns the parser's error for the first lines of text, if it has one.
+func (s *source) try(text []byte, lines int) string {
+	if lines < len(s.starts) {
+		text = text[:s.starts[lines]]
+	}
+	// The parser words an error differently when its block starts on the first line.
+	if _, err := decode(append([]byte("\n"), text[s.starts[0]:]...)); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func advice(problem string) string {
+	for _, known := range [...]struct{ problem, advice string }{
+		{unclosedQuote, "A quote opens on this line and is not closed."},
+		{"mapping values are not allowed", `A key cannot start here. Check the indentation of this line and the colon of the line above, and put quotes around a value that contains ": ".`},
+		{"did not find expected key", "This line does not fit the map that it is in. Line it up with the keys above, and put quotes around a whole value, not a part of it."},
+		{"did not find expected '-'", `This line does not fit the list that it is in. Start it with "- ", or line it up with the keys of the item above.`},
+		{"could not find expected ':'", `A key needs a colon and a space after it, as in "key: value".`},
+		{"did not find expected ',' or ']'", `The list that starts with "[" lacks a comma or its "]". Inside it, put quotes around a value that contains any of , [ ] { }.`},
+		{"did not find expected ',' or '}'", `The map that starts with "{" lacks a comma or its "}". Inside it, put quotes around a value that contains any of , [ ] { }.`},
+		{"cannot start any token", "A value that starts with @, % or ` needs quotes around it."},
+		{"unknown escape character", `Between double quotes a backslash starts an escape. Use single quotes, or write \\.`},
+		{"expected hexdecimal number", `Between double quotes a backslash starts an escape. Use single quotes, or write \\.`},
+		{"unknown anchor", `A value that starts with "*" is an alias, and no anchor above has this name. If it is text, put quotes around it.`},
+		{"expected alphabetic or numeric", `A value that starts with "*" or "&" needs quotes around it.`},
+	} {
+		if strings.Contains(problem, known.problem) {
+			return known.advice
+		}
+	}
+	return fmt.Sprintf("The YAML parser reports: %s.", problem)
+}
+
+func tooDeep(subject hcl.Range) *hcl.Diagnostic {
+	return failure(subject, "YAML nested too deeply", fmt.Sprintf("Maps and lists may be nested %d deep at most.", MaxDepth))
+}
