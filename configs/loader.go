@@ -50,6 +50,9 @@ func (l *Loader) Load(dir, pkg string, from *hcl.Range) (*Module, hcl.Diagnostic
 	return m, t.distinct()
 }
 
+// FS returns the file system that the loader reads.
+func (l *Loader) FS() fs.FS { return l.fsys }
+
 // Sources returns the text of every file read so far, by the name shown in ranges.
 func (l *Loader) Sources() map[string][]byte {
 	l.sourcesLock.Lock()
