@@ -18,10 +18,10 @@ type Options struct {
 	Forget []string
 	// AllowReuse names addresses that may pass to another object (--allow-reuse).
 	AllowReuse []string
-	// AllowPlatformChange accepts another platform (--allow-platform-change).
-	AllowPlatformChange bool
-	// AllowStateChange accepts another place for the state (--allow-state-change).
-	AllowStateChange bool
+	// SwitchPlatform accepts another platform (--switch-platform).
+	SwitchPlatform bool
+	// SwitchState accepts another place for the state (--switch-state).
+	SwitchState bool
 
 	// Warn, unless nil, is given the warnings of [Expansion.Write] before any
 	// file is touched. They are then not returned.
@@ -106,9 +106,9 @@ const (
 	RefuseReplace RefusalKind = "replace"
 	// RefuseReuse is lifted by AllowReuse.
 	RefuseReuse RefusalKind = "reuse"
-	// RefusePlatform is lifted by AllowPlatformChange.
+	// RefusePlatform is lifted by SwitchPlatform.
 	RefusePlatform RefusalKind = "platform"
-	// RefuseState is lifted by AllowStateChange.
+	// RefuseState is lifted by SwitchState.
 	RefuseState RefusalKind = "state"
 )
 

@@ -69,7 +69,12 @@ func EmbeddedPlatform() (*Platform, hcl.Diagnostics) {
 
 // Sources returns the text of the registry and of the modules' files, by the
 // names that diagnostics give them.
-func (p *Platform) Sources() map[string][]byte { return p.loader.Sources() }
+func (p *Platform) Sources() map[string][]byte {
+	if p.loader == nil {
+		return map[string][]byte{}
+	}
+	return p.loader.Sources()
+}
 
 // JSONSchema returns the schema of this platform's app.yaml.
 func (p *Platform) JSONSchema() ([]byte, hcl.Diagnostics) {
