@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/tfexpand/tfexpand/engine"
+)
+
+const appName = "app.yaml"
+
+// appFlags choose an app, and all that its expansion depends on.
+type appFlags struct {
+	*platformFlags
+	app, environment string
+	constants        assignments
+	style            *choice
+}
+
+func addAppFlags(cmd *cobra.Command) *appFlags {
+	f := &appFlags{platformFlags: addPlatformFlags(cmd), constants: assignments{}}
+	flags := cmd.Flags()
+	flags.StringVar(&f.app, "app", "", "the app's `FILE` (default app.yaml)")
+	flags.StringVar(&f.environment, "env", "", "the `NAME` of one of the app's environments")
+	flags.Var(f.constants, "set", "set one of the registry's constants, as `NAME=VALUE`")
+	f.style = addChoice(cmd, "style", "inline the modules, or call them", string(engine.StyleFlat), string(engine.StyleModules))
+	_ = cmd.MarkFlagFilename("app", "yaml", "yml")
+	_ = cmd.RegisterFlagCompletionFunc("env", f.completeEnvironment)
+	return f
+}
+
+func (f *appFlags) completeEnvironment(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	text, _ := engine.ReadInput(filepath.Join(cmd.Flag("chdir").Value.String(), f.file()))
+	names, _ := engine.App{Source: text}.Environments()
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (f *appFlags) file() string { return cmp.Or(f.app, appName) }
+
+// absent reports that there is no app here, and that none was asked for by name.
+func (f *appFlags) absent() bool { return f.app == "" && !exists(appName) }
+
+// template is the App that the flags describe, less its file.
+func (f *appFlags) template() engine.App {
+	return engine.App{Env: os.Getenv, Constants: f.constants, Environment: f.environment, Style: engine.Style(f.style.value)}
+}
+
+// loadApp reads the app and its platform.
+func (c *console) loadApp(f *appFlags) (job engine.Job, ok bool) {
+	if f.absent() {
+		c.fail("No app.yaml", `This folder has no app.yaml. Start one with "tfexpand init", or point to one with -C or --app.`)
+		return job, false
+	}
+	var diags hcl.Diagnostics
+	job.App = f.template()
+	job.App.Filename = filepath.ToSlash(f.file())
+	job.App.Source, diags = engine.ReadInput(f.file())
+	c.remember(map[string][]byte{job.App.Filename: job.App.Source})
+	job.Platform, ok = c.loadPlatform(f.locate("."))
+	if !ok && !diags.HasErrors() {
+		// The app's syntax can be checked without a platform.
+		_, diags = job.App.Environments()
+	}
+	return job, c.ok(diags) && ok
+}
+
+// skipAbsent lets a pipeline that many repositories share pass in one without an app.
+func (c *console) skipAbsent(f *appFlags) bool {
+	if !f.absent() {
+		return false
+	}
+	if exists("app.yml") {
+		c.ok(hcl.Diagnostics{{
+			Severity: hcl.DiagWarning, Summary: "File not used",
+			Detail: "There is an app.yml, but the name must be app.yaml. Rename it, or give --app app.yml.",
+		}})
+	}
+	if !c.json {
+		c.out.Line("No app.yaml in this folder, so there is nothing to generate.")
+	}
+	return true
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
+)
+
+// console is where one run's results and problems go.
+type console struct {
+	out, err *view.Stream
+	// json and markdown put the problems into the document on standard output.
+	json, markdown bool
+	// documented says that this document has been written.
+	documented bool
+
+	// sources find the text of the files that diagnostics name.
+	sources  []map[string][]byte
+	problems []view.Problem
+	seen     map[view.Problem]bool
+
+	// changes asks for the exit code of a folder that is out of date.
+	failed, changes bool
+}
+
+func newConsole() *console {
+	return &console{out: newStream(os.Stdout), err: newStream(os.Stderr), seen: map[view.Problem]bool{}}
+}
+
+func newStream(file *os.File) *view.Stream {
+	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	// The old Windows console prints escape sequences instead of obeying them.
+	escapes := runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "" || os.Getenv("TERM_PROGRAM") != ""
+	return &view.Stream{
+		W:        file,
+		Terminal: terminal,
+		Color:    terminal && escapes && os.Getenv("NO_COLOR") == "",
+		Actions:  os.Getenv("GITHUB_ACTIONS") == "true",
+	}
+}
+
+// run runs a command line and returns its exit code.
+func (c *console) run(ctx context.Context, root *cobra.Command, args []string) int {
+	c.execute(ctx, root, args)
+	if ctx.Err() != nil {
+		c.err.Line("Interrupted.")
+		return exitInterrupted
+	}
+	switch {
+	case c.documented:
+	case c.json:
+		c.out.ProblemsJSON(c.problems)
+	case c.markdown && c.failed:
+		c.out.Markdown(view.Run{Problems: c.problems})
+	}
+	if err := c.out.Err(); err != nil {
+		c.json = false
+		c.fail("Cannot write the output", "%s.", err)
+	}
+	switch {
+	case c.failed:
+		return exitError
+	case c.changes:
+		return exitChanges
+	}
+	return exitOK
+}
+
+func (c *console) execute(ctx context.Context, root *cobra.Command, args []string) {
+	defer func() {
+		// The cause is not shown, as it may quote a sensitive value.
+		if recover() != nil {
+			c.fail("Internal error", "This is a fault in tfexpand. Please report it, with the command and the input that led to it.")
+		}
+	}()
+	root.SetArgs(args)
+	if cmd, err := root.ExecuteContextC(ctx); err != nil {
+		// Parsing may have stopped before it came to the flag.
+		c.json = c.json || slices.Contains(args, "--json")
+		message := strings.TrimSpace(err.Error())
+		if !strings.Contains(message, "\n") && !strings.HasSuffix(message, "?") {
+			message += "."
+		}
+		c.fail("Invalid command line", "%s%s\nRun \"%s --help\" for usage.", strings.ToUpper(message[:1]), message[1:], cmd.CommandPath())
+	}
+}
+
+// fail reports an error that has no source line.
+func (c *console) fail(summary, format string, args ...any) {
+	c.ok(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...)}})
+}
+
+// ok reports diagnostics, and says whether they are free of errors.
+func (c *console) ok(diags hcl.Diagnostics) bool {
+	c.show(view.Problems(diags, c.source))
+	return !diags.HasErrors()
+}
+
+// show writes the problems that have not been written before.
+func (c *console) show(problems []view.Problem) {
+	problems = slices.DeleteFunc(problems, func(p view.Problem) bool {
+		repeat := c.seen[p.Identity()]
+		c.seen[p.Identity()] = true
+		c.failed = c.failed || p.IsError()
+		return repeat
+	})
+	c.problems = append(c.problems, problems...)
+	if !c.json {
+		c.err.Problems(problems)
+	}
+	if c.err.Actions {
+		c.err.Annotations(problems, inWorkspace)
+	}
+}
+
+// remember keeps files' text for the snippets of later diagnostics.
+func (c *console) remember(files map[string][]byte) { c.sources = append(c.sources, files) }
+
+func (c *console) source(name string) []byte {
+	for _, files := range slices.Backward(c.sources) {
+		if text, ok := files[name]; ok {
+			return text
+		}
+	}
+	return nil
+}
+
+// inWorkspace returns the path by which GitHub knows a file, or "" if it does not.
+func inWorkspace(name string) string {
+	file, err := resolve(name)
+	if err != nil {
+		return ""
+	}
+	workspace, err := resolve(os.Getenv("GITHUB_WORKSPACE"))
+	if err != nil {
+		return ""
+	}
+	if rel, err := filepath.Rel(workspace, file); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return ""
+}
+
+func resolve(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func newGraph(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "graph",
+		Short: "Print the graph in Graphviz's DOT language",
+		Long: `Print the platform's entries, all of its nodes, or the app's generated resources.
+A platform with a cycle is still printed, with the cycle marked.`,
+		Example: `  tfexpand graph | dot -Tsvg > graph.svg
+  tfexpand graph --level resources`,
+		Args: noArgs,
+	}
+	apps := addAppFlags(cmd)
+	level := addChoice(cmd, "level", "what to draw", "entries", "nodes", "resources")
+	cmd.Run = func(cmd *cobra.Command, _ []string) {
+		if level.value != "resources" {
+			p, valid := c.loadPlatform(apps.locate("."))
+			if p == nil {
+				return
+			}
+			// Why an invalid platform cannot be drawn has been said.
+			if dot, diags := p.Draw(level.value == "nodes"); !valid || c.ok(diags) {
+				c.out.Document(dot)
+			}
+			return
+		}
+		job, ok := c.loadApp(apps)
+		if !ok {
+			return
+		}
+		if x, diags := job.Platform.Expand(cmd.Context(), job.App); c.ok(diags) {
+			if dot, diags := x.Draw(); c.ok(diags) {
+				c.out.Document(dot)
+			}
+		}
+	}
+	return cmd
+}

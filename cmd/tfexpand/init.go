@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfexpand/tfexpand/engine"
+)
+
+func newInit(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Start an app.yaml, or a platform of your own",
+		Long: `Write a commented app.yaml for the platform in use or, with --platform, a copy of
+the embedded platform. Nothing is ever overwritten.`,
+		Example: `  tfexpand init --name shop --team core
+  tfexpand init --platform .platform`,
+		Args: noArgs,
+	}
+	platform := addPlatformFlags(cmd)
+	flags := cmd.Flags()
+	file := flags.String("app", appName, "the `FILE` to write")
+	name := flags.String("name", "", "the app's `NAME` (default from the folder's)")
+	team := flags.String("team", "team", "the `NAME` of the team that owns it")
+	copyTo := flags.String("platform", "", "copy the embedded platform to `DIR` instead")
+	for _, other := range []string{"app", "name", "team", "platform-root", "registry"} {
+		cmd.MarkFlagsMutuallyExclusive("platform", other)
+	}
+	cmd.Run = func(*cobra.Command, []string) {
+		if *copyTo != "" {
+			c.initPlatform(*copyTo)
+			return
+		}
+		p, ok := c.loadPlatform(platform.locate("."))
+		if !ok {
+			return
+		}
+		abs, _ := filepath.Abs(*file) // Without it, the name is a plain "app".
+		text, diags := p.Starter(cmp.Or(*name, engine.NameFromFolder(filepath.Dir(abs))), *team)
+		if c.ok(diags) && c.ok(engine.CreateFile(*file, text)) {
+			c.out.Line(`Wrote %s. Edit it, then run "tfexpand plan".`, filepath.ToSlash(*file))
+			if platform.locate(".") == (location{}) && os.Getenv("AWS_ACCOUNT_ID") == "" {
+				c.out.Line("The embedded platform also needs your account's 12 digits in AWS_ACCOUNT_ID.")
+			}
+		}
+	}
+	return cmd
+}
+
+func (c *console) initPlatform(dir string) {
+	if !c.ok(engine.CopyEmbeddedPlatform(dir)) {
+		return
+	}
+	c.out.Line("Copied the embedded platform to %s.", filepath.ToSlash(dir))
+	if filepath.Clean(dir) == defaultRoot {
+		c.out.Line("An app in this folder now uses it.")
+	} else {
+		c.out.Line("To use it, give --platform-root %s, or set PLATFORM_ROOT.", filepath.ToSlash(dir))
+	}
+}

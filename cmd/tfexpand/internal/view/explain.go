@@ -1,0 +1,149 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/engine"
+)
+
+// Explanation writes the result of explain.
+func (s *Stream) Explanation(e *engine.Explanation) {
+	if e.Field != "" {
+		s.affected(e)
+		return
+	}
+	for i, block := range e.Blocks {
+		if i > 0 {
+			s.blank()
+		}
+		s.styled(bold, block.Address+" in "+block.File)
+		if block.Entry != "" {
+			s.Line("  from entry %s", entryOf(block.Entry, block.Key))
+		}
+		s.Line("  declared as %s%s", block.Origin, at(block.Range))
+		shown := map[*engine.Cause]bool{}
+		for _, arg := range block.Arguments {
+			if arg.Name == "" && len(arg.From) == 0 {
+				continue
+			}
+			s.blank()
+			if arg.Name == "" {
+				s.styled(bold, "  It exists because of:")
+			} else {
+				s.styled(bold, "  "+arg.Name+" = "+strings.ReplaceAll(arg.Text, "\n", "\n  "))
+			}
+			if len(arg.From) == 0 {
+				s.Line("    written in the module%s", at(arg.Range))
+			}
+			s.causes(arg.From, "    ", shown)
+		}
+	}
+}
+
+// causes gives a shared chain once, so that the output stays linear.
+func (s *Stream) causes(causes []*engine.Cause, indent string, shown map[*engine.Cause]bool) {
+	for _, c := range causes {
+		line := indent + "<- " + strings.TrimSpace(c.Kind+" "+c.Name) + at(c.Range)
+		if shown[c] && len(c.From) > 0 {
+			s.Line("%s, as above", line)
+			continue
+		}
+		shown[c] = true
+		s.Line("%s", line)
+		s.causes(c.From, indent+"  ", shown)
+	}
+}
+
+func (s *Stream) affected(e *engine.Explanation) {
+	s.Line("%s affects:", e.Field)
+	for _, block := range e.Blocks {
+		s.blank()
+		s.styled(bold, block.Address+" in "+block.File)
+		for _, arg := range block.Arguments {
+			first, _, long := strings.Cut(arg.Text, "\n")
+			switch {
+			case arg.Name == "":
+				s.Line("  whether it exists")
+			case long:
+				s.Line("  %s = %s ...", arg.Name, first)
+			default:
+				s.Line("  %s = %s", arg.Name, first)
+			}
+		}
+	}
+}
+
+func at(r hcl.Range) string {
+	if r.Filename == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (%s:%d)", r.Filename, cmp.Or(r.Start.Line, 1))
+}
+
+type placeJSON struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func placeOf(r hcl.Range) placeJSON { return placeJSON{r.Filename, r.Start.Line} }
+
+// causeJSON refers to other causes by their index, since they are shared.
+type causeJSON struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	placeJSON
+	From []int `json:"from"`
+}
+
+type argumentJSON struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	placeJSON
+	From []int `json:"from"`
+}
+
+type blockJSON struct {
+	Address   string         `json:"address"`
+	Origin    string         `json:"origin"`
+	File      string         `json:"file"`
+	Entry     string         `json:"entry,omitempty"`
+	Key       string         `json:"key,omitempty"`
+	Declared  placeJSON      `json:"declared"`
+	Arguments []argumentJSON `json:"arguments"`
+}
+
+// ExplanationJSON writes the result of explain.
+func (s *Stream) ExplanationJSON(e *engine.Explanation, problems []Problem) {
+	causes, indexes := []causeJSON{}, map[*engine.Cause]int{}
+	var number func([]*engine.Cause) []int
+	number = func(list []*engine.Cause) []int {
+		numbers := []int{}
+		for _, c := range list {
+			if _, ok := indexes[c]; !ok {
+				from := number(c.From)
+				indexes[c] = len(causes)
+				causes = append(causes, causeJSON{c.Kind, c.Name, placeOf(c.Range), from})
+			}
+			numbers = append(numbers, indexes[c])
+		}
+		return numbers
+	}
+	var blocks []blockJSON
+	for _, b := range e.Blocks {
+		arguments := []argumentJSON{}
+		for _, arg := range b.Arguments {
+			arguments = append(arguments, argumentJSON{arg.Name, arg.Text, placeOf(arg.Range), number(arg.From)})
+		}
+		blocks = append(blocks, blockJSON{b.Address, b.Origin, b.File, b.Entry, b.Key, placeOf(b.Range), arguments})
+	}
+	encode(s, struct {
+		header
+		Field  string      `json:"field,omitempty"`
+		Blocks []blockJSON `json:"blocks"`
+		Causes []causeJSON `json:"causes"`
+	}{headerOf(problems), e.Field, blocks, causes})
+}

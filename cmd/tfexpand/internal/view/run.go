@@ -1,0 +1,184 @@
+package view
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/engine"
+)
+
+// Run is the result of generate, plan or validate.
+type Run struct {
+	// Outcomes has one member unless the run is Recursive.
+	Outcomes  []engine.Outcome
+	Recursive bool
+	Problems  []Problem
+	// Diff asks for the text of the changes.
+	Diff bool
+}
+
+// Changed reports whether any folder is, or was, out of date.
+func (r Run) Changed() bool {
+	return slices.ContainsFunc(r.Outcomes, func(o engine.Outcome) bool {
+		s := statusOf(o)
+		return s == changed || s == refused
+	})
+}
+
+// status is an outcome in one word.
+type status string
+
+const (
+	failed    status = "failed"
+	skipped   status = "skipped"
+	valid     status = "valid"
+	refused   status = "refused"
+	changed   status = "changed"
+	unchanged status = "unchanged"
+)
+
+func statusOf(o engine.Outcome) status {
+	switch {
+	case o.Platform == nil || o.Diags.HasErrors():
+		return failed
+	case o.Template:
+		return skipped
+	case o.Plan == nil:
+		return valid
+	case len(o.Plan.Refusals) > 0:
+		return refused
+	case o.Plan.HasChanges():
+		return changed
+	}
+	return unchanged
+}
+
+// census sums a run up, as in "3 apps: 2 changed, 1 failed."
+func (r Run) census() string {
+	counts, apps := map[status]int{}, map[string]bool{}
+	for _, o := range r.Outcomes {
+		counts[statusOf(o)]++
+		apps[o.App.Filename] = true
+	}
+	if len(apps) == 0 {
+		return "No apps below this folder."
+	}
+	var parts []string
+	for _, s := range []status{valid, changed, unchanged, skipped, refused, failed} {
+		if counts[s] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
+		}
+	}
+	subject := count(len(apps), "app")
+	if len(r.Outcomes) != len(apps) {
+		subject += ", " + count(len(r.Outcomes), "output folder")
+	}
+	return subject + ": " + strings.Join(parts, ", ") + "."
+}
+
+func nameOf(o engine.Outcome) string {
+	if o.App.Environment == "" {
+		return o.App.Filename
+	}
+	return o.App.Filename + " (" + o.App.Environment + ")"
+}
+
+func folderOf(o engine.Outcome) string {
+	return filepath.ToSlash(filepath.Join(o.Out, o.App.Environment))
+}
+
+// tally counts resources as Terraform does: data sources are left out.
+type tally struct {
+	Added     int `json:"added"`
+	Changed   int `json:"changed"`
+	Removed   int `json:"removed"`
+	Moved     int `json:"moved"`
+	Forgotten int `json:"forgotten"`
+	Unchanged int `json:"unchanged"`
+	Skipped   int `json:"skipped"`
+}
+
+func tallyOf(outcomes ...engine.Outcome) tally {
+	n := map[engine.Action]int{}
+	for _, o := range outcomes {
+		if o.Plan == nil || statusOf(o) == failed && len(outcomes) > 1 {
+			continue
+		}
+		for _, r := range o.Plan.Resources {
+			if r.Managed {
+				n[r.Action]++
+			}
+		}
+	}
+	return tally{
+		n[engine.Added], n[engine.Changed], n[engine.Removed], n[engine.Moved],
+		n[engine.Forgotten], n[engine.Unchanged], n[engine.Skipped],
+	}
+}
+
+func (t tally) planned() string {
+	return fmt.Sprintf("%d to add, %d to change, %d to remove", t.Added, t.Changed, t.Removed) +
+		ifAny(t.Moved, "to move") + ifAny(t.Forgotten, "to forget") + t.rest()
+}
+
+func (t tally) done() string {
+	return fmt.Sprintf("%d added, %d changed, %d removed", t.Added, t.Changed, t.Removed) +
+		ifAny(t.Moved, "moved") + ifAny(t.Forgotten, "forgotten") + t.rest()
+}
+
+func (t tally) rest() string { return ifAny(t.Unchanged, "unchanged") + ifAny(t.Skipped, "skipped") }
+
+func ifAny(n int, what string) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", %d %s", n, what)
+}
+
+// losses lists the resources that Terraform will destroy, those with data first.
+func losses(p *engine.Plan) []string {
+	var data, others []string
+	for _, r := range p.Resources {
+		if !r.Managed || r.Action != engine.Removed && !r.Replaced {
+			continue
+		}
+		if line := r.Address + notes(r); r.HoldsData || r.Guarded {
+			data = append(data, line)
+		} else {
+			others = append(others, line)
+		}
+	}
+	return append(data, others...)
+}
+
+// notes is what a reviewer must know of a resource beyond its action.
+func notes(r engine.ResourceChange) string {
+	var parts []string
+	add := func(applies bool, note string) {
+		if applies {
+			parts = append(parts, note)
+		}
+	}
+	lost := r.Managed && (r.Action == engine.Removed || r.Replaced)
+	add(r.From != "", "from "+r.From)
+	add(r.Managed && r.Replaced, "its item's cloud name changes")
+	add(lost && r.HoldsData, "holds data")
+	add(lost && r.Guarded, "guarded")
+	add(r.Action == engine.Forgotten, "leaves the state, and is not destroyed")
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
+}
+
+func fileNotes(f engine.FileChange) string {
+	switch {
+	case f.Action == engine.Skipped:
+		return " (taken over, so left alone)"
+	case f.Edited:
+		return " (overwrites an edit made by hand)"
+	}
+	return ""
+}

@@ -1,0 +1,214 @@
+package entry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-config-inspect/tfconfig"
+	"github.com/zclconf/go-cty/cty"
+	"gopkg.in/yaml.v3"
+
+	"github.com/tfexpand/tfexpand/configs"
+)
+
+// Draft is an entry that is about to be written.
+type Draft struct {
+	ID, ModulePath string
+	// Field is the path in app.yaml of the list, or of a singleton's settings.
+	Field      string
+	Collection bool
+	// Module has the variables as Terraform sees them, and Interface the
+	// documentation and every provider that is needed.
+	Module    *configs.Module
+	Interface *tfconfig.Module
+}
+
+// Lines returns the entry as a member of a list, not indented.
+func (d Draft) Lines() []string {
+	lines := []string{
+		"- id: " + scalar(d.ID),
+		"  module_path: " + scalar(d.ModulePath),
+		"  output_file: " + scalar(d.ID+".tf"),
+	}
+	if d.Collection {
+		lines = append(lines, "  cardinality: collection", "  yaml_list: "+scalar(d.Field))
+	} else {
+		// The apps that exist must not gain resources unasked.
+		lines = append(lines, "  condition: "+scalar("yaml:"+d.Field+".enabled|default:false"))
+	}
+	lines = append(lines, "  # holds_data: true  # refuse to drop an instance unasked")
+	lines = append(lines, d.providers()...)
+	lines = append(lines, d.vars()...)
+	if len(d.Interface.Outputs) > 0 {
+		lines = append(lines, "  # Outputs, for exports and for ref:"+d.ID+".NAME:")
+		for _, name := range slices.Sorted(maps.Keys(d.Interface.Outputs)) {
+			lines = append(lines, "  #   "+name+summary(": ", d.Interface.Outputs[name].Description))
+		}
+	}
+	return lines
+}
+
+// summary is the lead and the first sentence of a description, or nothing.
+func summary(lead, description string) string {
+	words := strings.FieldsFunc(description, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	if len(words) == 0 {
+		return ""
+	}
+	sentence, _, _ := strings.Cut(strings.Join(words, " "), ". ")
+	return lead + sentence
+}
+
+// providers passes the default configuration for each alias that the module asks for.
+func (d Draft) providers() []string {
+	needed := func(r *configs.Requirement) bool { return len(r.Aliases) > 0 }
+	if !slices.ContainsFunc(d.Module.Requirements, needed) {
+		return nil
+	}
+	lines := []string{"  providers:"}
+	for _, name := range slices.Sorted(maps.Keys(d.Interface.RequiredProviders)) {
+		lines = append(lines, fmt.Sprintf("    %s: %[1]s", name))
+	}
+	for _, r := range d.Module.Requirements {
+		for _, alias := range r.Aliases {
+			lines = append(lines, fmt.Sprintf("    %s.%s: %[1]s  # choose the configuration", r.Name, alias))
+		}
+	}
+	return lines
+}
+
+func (d Draft) vars() []string {
+	var bound, optional []string
+	for _, v := range d.Module.Variables {
+		if d.binds(v) {
+			bound = append(bound, "    "+scalar(v.Name)+": "+scalar(d.binding(v)))
+		} else {
+			optional = append(optional, "    # "+scalar(v.Name)+": "+scalar(d.bindingWithDefault(v))+summary("  # ", v.Description))
+		}
+	}
+	if len(optional) > 0 {
+		bound = append(bound, "    # These keep the module's defaults. Uncomment one to let apps set it.")
+	}
+	if len(bound) == 0 {
+		return nil
+	}
+	return slices.Concat([]string{"  vars:"}, bound, optional)
+}
+
+// binds includes an item's name, since instances would otherwise be alike.
+func (d Draft) binds(v *configs.Variable) bool {
+	return v.Required || d.Collection && v.Name == "name" && v.Constraint == cty.String
+}
+
+func (d Draft) binding(v *configs.Variable) string {
+	if d.Collection {
+		return "item:" + v.Name
+	}
+	return "yaml:" + d.Field + "." + v.Name
+}
+
+// bindingWithDefault gives the variable its own default when the field is missing.
+func (d Draft) bindingWithDefault(v *configs.Variable) string {
+	if v.Default.IsNull() || !v.Nullable || v.Sensitive {
+		return d.binding(v) + "|default:null"
+	}
+	literal := oneLine(v.Default)
+	switch word := strings.Trim(literal, `"`); {
+	case v.Constraint == cty.Bool || v.Constraint == cty.Number:
+		return d.binding(v) + "|default:" + literal
+	case v.Constraint == cty.String && isWord(word):
+		return d.binding(v) + "|default:" + word
+	}
+	field := "${" + d.binding(v) + "|default:null}"
+	return fmt.Sprintf("hcl:%s == null ? %s : %[1]s", field, literal)
+}
+
+// isWord reports whether a binding's default would be read back as that string.
+func isWord(s string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ/"
+	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+"0123456789_.-") == "" &&
+		!slices.Contains([]string{"true", "false", "null"}, strings.ToLower(s))
+}
+
+// oneLine writes a value in HCL.
+func oneLine(v cty.Value) string {
+	if v.IsNull() || v.Type().IsPrimitiveType() {
+		return string(hclwrite.TokensForValue(v).Bytes())
+	}
+	keyed := v.Type().IsMapType() || v.Type().IsObjectType()
+	var parts []string
+	for key, member := range v.Elements() {
+		if keyed {
+			parts = append(parts, oneLine(key)+" = "+oneLine(member))
+		} else {
+			parts = append(parts, oneLine(member))
+		}
+	}
+	if keyed {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+// Usage returns what an app.yaml needs in order to use the entry.
+func (d Draft) Usage() string {
+	first := "enabled: true"
+	if d.Collection {
+		first = "name: example"
+	}
+	fields := []string{first}
+	for _, v := range d.Module.Variables {
+		if v.Required && !strings.HasPrefix(first, v.Name+":") {
+			fields = append(fields, scalar(v.Name)+": "+sample(v.Constraint))
+		}
+	}
+	var b strings.Builder
+	indent := ""
+	for step := range strings.SplitSeq(d.Field, ".") {
+		b.WriteString(indent + scalar(step) + ":\n")
+		indent += "  "
+	}
+	if d.Collection {
+		b.WriteString(indent + "- " + strings.Join(fields, "\n  "+indent))
+	} else {
+		b.WriteString(indent + strings.Join(fields, "\n"+indent))
+	}
+	return b.String() + "\n"
+}
+
+// sample is a value of the type, in YAML.
+func sample(t cty.Type) string {
+	var parts []string
+	switch {
+	case t == cty.Number:
+		return "1"
+	case t == cty.Bool:
+		return "true"
+	case t.IsListType(), t.IsSetType():
+		return "[" + sample(t.ElementType()) + "]"
+	case t.IsMapType():
+		return "{key: " + sample(t.ElementType()) + "}"
+	case t.IsTupleType():
+		for _, member := range t.TupleElementTypes() {
+			parts = append(parts, sample(member))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case t.IsObjectType():
+		for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
+			if !t.AttributeOptional(name) {
+				parts = append(parts, scalar(name)+": "+sample(t.AttributeType(name)))
+			}
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "example"
+}
+
+// scalar writes a string in YAML, quoted where it must be.
+func scalar(s string) string {
+	text, _ := yaml.Marshal(s) // A string always has a YAML form.
+	return strings.TrimSuffix(string(text), "\n")
+}

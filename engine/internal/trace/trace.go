@@ -1,0 +1,130 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/nodes"
+)
+
+// Match is an object with those of its arguments that a query is about.
+type Match struct {
+	Object    *nodes.Object
+	Arguments []nodes.Argument
+}
+
+// Address finds the objects that the query starts with, by address or by
+// origin. What follows the address picks an argument or a nested block, and a
+// Match has no Arguments if there is none of that name.
+func Address(objects []*nodes.Object, query string) (matches []Match, argument string) {
+	for _, object := range objects {
+		rest, ok := cutAddress(query, object)
+		if !ok {
+			continue
+		}
+		argument = rest
+		match := Match{Object: object}
+		for _, arg := range object.Arguments {
+			if rest == "" || arg.Name != "" && overlap(steps(rest), steps(arg.Name)) {
+				match.Arguments = append(match.Arguments, arg)
+			}
+		}
+		matches = append(matches, match)
+	}
+	return matches, argument
+}
+
+func cutAddress(query string, object *nodes.Object) (rest string, ok bool) {
+	address := object.Address.String()
+	names := []string{address, object.Origin.String()}
+	if strings.HasSuffix(address, "]") {
+		names = append(names, address[:strings.Index(address, "[")])
+	}
+	for _, name := range names {
+		if query == name {
+			return "", true
+		}
+		if rest, ok := strings.CutPrefix(query, name+"."); ok {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+// Field finds the arguments made from a field, from something inside it, or
+// from a map or list that holds it. An empty pair of brackets is any item.
+func Field(objects []*nodes.Object, path string) []Match {
+	search := fieldSearch{path: steps(path), seen: map[*nodes.Cause]bool{}}
+	var matches []Match
+	for _, object := range objects {
+		match := Match{Object: object}
+		for _, arg := range object.Arguments {
+			if slices.ContainsFunc(arg.From, search.reaches) {
+				match.Arguments = append(match.Arguments, arg)
+			}
+		}
+		if match.Arguments != nil {
+			matches = append(matches, match)
+		}
+	}
+	return matches
+}
+
+type fieldSearch struct {
+	path []string
+	// seen keeps the search linear, since causes are shared.
+	seen map[*nodes.Cause]bool
+}
+
+func (s fieldSearch) reaches(c *nodes.Cause) bool {
+	found, ok := s.seen[c]
+	if !ok {
+		found = isField(c) && overlap(s.path, steps(c.Name)) || slices.ContainsFunc(c.From, s.reaches)
+		s.seen[c] = found
+	}
+	return found
+}
+
+// Fields lists the names of all the inputs that anything was made from.
+func Fields(objects []*nodes.Object) []string {
+	var names []string
+	seen := map[*nodes.Cause]bool{}
+	var visit func([]*nodes.Cause)
+	visit = func(causes []*nodes.Cause) {
+		for _, c := range causes {
+			if !seen[c] {
+				seen[c] = true
+				if isField(c) {
+					names = append(names, c.Name)
+				}
+				visit(c.From)
+			}
+		}
+	}
+	for _, object := range objects {
+		for _, arg := range object.Arguments {
+			visit(arg.From)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func isField(c *nodes.Cause) bool {
+	return c.Name != "" && (c.Kind == "input" || c.Kind == "default")
+}
+
+// steps splits a path, so that a[b].c, a["b"].c and a.b.c are the same.
+func steps(path string) []string {
+	return strings.Split(strings.NewReplacer("[", ".", "]", "", `"`, "").Replace(path), ".")
+}
+
+// overlap reports whether one path is the start of the other.
+func overlap(query, name []string) bool {
+	for i := range min(len(query), len(name)) {
+		if query[i] != name[i] && (query[i] != "" || i == 0) {
+			return false
+		}
+	}
+	return true
+}
