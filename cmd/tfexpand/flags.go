@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -40,13 +42,14 @@ func addChoice(cmd *cobra.Command, name, usage string, words ...string) *choice 
 // assignments is the value of --set. Commas in a value are not special.
 type assignments map[string]string
 
-func (assignments) String() string { return "[]" }
-func (assignments) Type() string   { return "stringArray" }
+func (a assignments) String() string { return strings.Join(slices.Sorted(maps.Keys(a)), ",") }
+
+func (assignments) Type() string { return "stringArray" }
 
 func (a assignments) Set(text string) error {
 	name, value, ok := strings.Cut(text, "=")
 	if !ok || name == "" {
-		return fmt.Errorf("write NAME=VALUE")
+		return errors.New("write NAME=VALUE")
 	}
 	a[name] = value
 	return nil

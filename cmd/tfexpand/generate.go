@@ -46,7 +46,7 @@ func (c *console) runOne(ctx context.Context, apps *appFlags, folder *folderFlag
 	do func(*engine.Expansion, context.Context, string, engine.Options) (*engine.Plan, hcl.Diagnostics),
 ) (run view.Run, ok bool) {
 	if c.skipAbsent(apps) {
-		return run, false
+		return run, c.json
 	}
 	job, ok := c.loadApp(apps)
 	if !ok {

@@ -19,9 +19,6 @@ A platform with a cycle is still printed, with the cycle marked.`,
 	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if level.value != "resources" {
 			p, valid := c.loadPlatform(apps.locate("."))
-			if p == nil {
-				return
-			}
 			// Why an invalid platform cannot be drawn has been said.
 			if dot, diags := p.Draw(level.value == "nodes"); !valid || c.ok(diags) {
 				c.out.Document(dot)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 
@@ -29,7 +28,7 @@ the embedded platform. Nothing is ever overwritten.`,
 	for _, other := range []string{"app", "name", "team", "platform-root", "registry"} {
 		cmd.MarkFlagsMutuallyExclusive("platform", other)
 	}
-	cmd.Run = func(*cobra.Command, []string) {
+	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if *copyTo != "" {
 			c.initPlatform(*copyTo)
 			return
@@ -38,11 +37,9 @@ the embedded platform. Nothing is ever overwritten.`,
 		if !ok {
 			return
 		}
-		abs, _ := filepath.Abs(*file) // Without it, the name is a plain "app".
-		text, diags := p.Starter(cmp.Or(*name, engine.NameFromFolder(filepath.Dir(abs))), *team)
-		if c.ok(diags) && c.ok(engine.CreateFile(*file, text)) {
+		if c.ok(p.CreateApp(cmd.Context(), *file, *name, *team)) {
 			c.out.Line(`Wrote %s. Edit it, then run "tfexpand plan".`, filepath.ToSlash(*file))
-			if platform.locate(".") == (location{}) && os.Getenv("AWS_ACCOUNT_ID") == "" {
+			if platform.locate(".") == embedded && os.Getenv("AWS_ACCOUNT_ID") == "" {
 				c.out.Line("The embedded platform also needs your account's 12 digits in AWS_ACCOUNT_ID.")
 			}
 		}

@@ -42,7 +42,7 @@ func (c *console) findBatch(ctx context.Context, apps *appFlags, f *batchFlags, 
 	files, diags := engine.FindApps(ctx, os.DirFS("."), name, out)
 	c.ok(diags)
 
-	platforms, sources := map[location]*engine.Platform{}, map[string][]byte{}
+	platforms, sources := map[engine.Location]*engine.Platform{}, map[string][]byte{}
 	c.remember(sources)
 	for _, file := range files {
 		dir := filepath.Dir(filepath.FromSlash(file))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,50 +37,13 @@ fields of app.yaml and the others as comments. The rest of the file stays as it 
 	flags.BoolVar(&e.Collection, "collection", false, "make an instance for each item of a list, not one for the app")
 	flags.StringVar(&e.Field, "field", "", "the `PATH` in app.yaml of its settings (default ID, or resources.ID for a collection)")
 	cmd.Run = func(_ *cobra.Command, args []string) {
-		at := platform.locate(".")
-		if at == (location{}) {
-			at = platformAround(args[0])
-		}
-		if at == (location{}) {
-			c.fail("No platform to add to", `The embedded platform cannot be changed. Copy it out with "tfexpand init --platform .platform", and put the module in the copy.`)
-			return
-		}
-		src, ok := c.openPlatform(at)
-		if !ok {
-			return
-		}
-		e.ModulePath = modulePath(at.root, args[0])
-		added, diags := engine.AddEntry(src, e)
+		e.Module = args[0]
+		added, diags := engine.AddEntry(platform.locate("."), e)
 		c.remember(added.Sources)
-		if c.ok(diags) && c.ok(engine.ReplaceFile(at.registry, added.Registry)) {
-			c.out.Line("Added the entry %q to %s. An app uses it with:\n", added.ID, src.RegistryName)
+		if c.ok(diags) {
+			c.out.Line("Added the entry %q to %s. An app uses it with:\n", added.ID, added.File)
 			c.out.Line("%s", strings.TrimSuffix(added.Usage, "\n"))
 		}
 	}
 	return cmd
-}
-
-// platformAround finds the nearest folder above a module that has a registry.
-func platformAround(module string) location {
-	for dir := filepath.Clean(module); dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		if registry := filepath.Join(dir, registryName); exists(registry) {
-			return location{dir, registry}
-		}
-	}
-	return location{}
-}
-
-// modulePath takes a folder that is not found from here to be named from the root.
-func modulePath(root, module string) string {
-	from, rootErr := resolve(root)
-	to, err := resolve(module)
-	if rootErr == nil && err == nil {
-		if rel, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(rel) {
-			module = rel
-		} else if !exists(filepath.Join(root, module)) {
-			module = to
-		}
-	}
-	return filepath.ToSlash(filepath.Clean(module))
 }

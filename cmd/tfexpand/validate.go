@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -58,16 +59,16 @@ func (c *console) validateApp(ctx context.Context, apps *appFlags) {
 	}
 }
 
-func (c *console) validatePlatform(at location) {
-	if at == (location{}) && exists(registryName) {
+func (c *console) validatePlatform(at engine.Location) {
+	if at == embedded && exists(registryName) {
 		// This is the platform's own repository.
-		at = location{root: ".", registry: registryName}
+		at = engine.Location{Root: "."}
 	}
-	if at == (location{}) {
+	if at == embedded {
 		c.fail("Nothing to validate", "This folder has neither an app.yaml nor a platform. Point to one with -C, --app or --platform-root, or use --recursive.")
 		return
 	}
 	if _, ok := c.loadPlatform(at); ok && !c.json {
-		c.out.Line("%s and its modules are valid.", filepath.ToSlash(at.registry))
+		c.out.Line("%s and its modules are valid.", filepath.ToSlash(cmp.Or(at.Registry, filepath.Join(at.Root, registryName))))
 	}
 }

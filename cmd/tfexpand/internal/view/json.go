@@ -74,11 +74,15 @@ func (s *Stream) ProblemsJSON(problems []Problem) { encode(s, headerOf(problems)
 // RunJSON writes the result of generate, plan or validate.
 func (s *Stream) RunJSON(r Run) {
 	if !r.Recursive {
+		app := appJSON{Status: skipped, Resources: []resourceJSON{}, Files: []fileJSON{}, Refusals: []refusalJSON{}}
+		if len(r.Outcomes) > 0 {
+			app = r.app(r.Outcomes[0])
+		}
 		encode(s, struct {
 			header
 			Changed bool `json:"changed"`
 			appJSON
-		}{headerOf(r.Problems), r.Changed(), r.app(r.Outcomes[0])})
+		}{headerOf(r.Problems), r.Changed(), app})
 		return
 	}
 	apps, matrix := []appJSON{}, matrixJSON{[]target{}}

@@ -24,7 +24,7 @@ func (s *Stream) Markdown(r Run) {
 	p := &page{}
 	p.WriteString("### tfexpand plan\n\n" + r.headline() + "\n")
 
-	var errors, warnings, lost, refusals, apps []string
+	var errors, warnings, data, lost, refusals, apps []string
 	for _, problem := range r.Problems {
 		var text strings.Builder
 		(&Stream{W: &text}).Problems([]Problem{problem})
@@ -47,9 +47,8 @@ func (s *Stream) Markdown(r Run) {
 			continue
 		}
 		apps = append(apps, nameOf(o)+": "+tallyOf(o).planned())
-		for _, line := range losses(o.Plan) {
-			lost = append(lost, "- "+prefix+line)
-		}
+		withData, others := losses(o.Plan, "- "+prefix)
+		data, lost = append(data, withData...), append(lost, others...)
 		for _, refusal := range o.Plan.Refusals {
 			refusals = append(refusals, prefix+refusal.Diagnostic.Detail)
 		}
@@ -59,6 +58,7 @@ func (s *Stream) Markdown(r Run) {
 			diffs = append(diffs, strings.Split(strings.TrimSuffix(diffOf(o.Plan), "\n"), "\n")...)
 		}
 	}
+	lost = slices.Concat(data, lost)
 	// No section may crowd out the start of those after it.
 	const share = markdownLimit / 4
 	p.block("> [!CAUTION]\n> **"+lossHeading(len(lost))+".**\n", "diff", lost, "", 2*share)

@@ -117,7 +117,7 @@ func (s *Stream) many(r Run, counts func(tally) string) {
 		s.blank()
 	}
 	for _, o := range r.Outcomes {
-		if st := statusOf(o); st == refused || st == changed && len(losses(o.Plan)) > 0 {
+		if st := statusOf(o); st == refused || st == changed && slices.ContainsFunc(o.Plan.Resources, isLost) {
 			s.styled(bold, "In "+folderOf(o)+":")
 			s.dangers(o.Plan)
 		}
@@ -196,10 +196,10 @@ func (s *Stream) diffs(p *engine.Plan) {
 
 // dangers comes last, where a reader's eye is when the command ends.
 func (s *Stream) dangers(p *engine.Plan) {
-	if lost := losses(p); len(lost) > 0 {
+	if lost := slices.Concat(losses(p, "  - ")); len(lost) > 0 {
 		s.styled(alarm, lossHeading(len(lost))+":")
 		for _, line := range lost {
-			s.styled(red, "  - "+line)
+			s.styled(red, line)
 		}
 		s.blank()
 	}

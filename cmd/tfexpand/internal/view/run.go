@@ -11,7 +11,7 @@ import (
 
 // Run is the result of generate, plan or validate.
 type Run struct {
-	// Outcomes has one member unless the run is Recursive.
+	// Outcomes has one member, or none if there is no app, unless the run is Recursive.
 	Outcomes  []engine.Outcome
 	Recursive bool
 	Problems  []Problem
@@ -137,20 +137,23 @@ func ifAny(n int, what string) string {
 	return fmt.Sprintf(", %d %s", n, what)
 }
 
-// losses lists the resources that Terraform will destroy, those with data first.
-func losses(p *engine.Plan) []string {
-	var data, others []string
+func isLost(r engine.ResourceChange) bool {
+	return r.Managed && (r.Action == engine.Removed || r.Replaced)
+}
+
+// losses lists the resources that Terraform will destroy, those with data apart.
+func losses(p *engine.Plan, prefix string) (data, others []string) {
 	for _, r := range p.Resources {
-		if !r.Managed || r.Action != engine.Removed && !r.Replaced {
+		if !isLost(r) {
 			continue
 		}
-		if line := r.Address + notes(r); r.HoldsData || r.Guarded {
+		if line := prefix + r.Address + notes(r); r.HoldsData || r.Guarded {
 			data = append(data, line)
 		} else {
 			others = append(others, line)
 		}
 	}
-	return append(data, others...)
+	return data, others
 }
 
 // notes is what a reviewer must know of a resource beyond its action.
@@ -161,11 +164,10 @@ func notes(r engine.ResourceChange) string {
 			parts = append(parts, note)
 		}
 	}
-	lost := r.Managed && (r.Action == engine.Removed || r.Replaced)
 	add(r.From != "", "from "+r.From)
 	add(r.Managed && r.Replaced, "its item's cloud name changes")
-	add(lost && r.HoldsData, "holds data")
-	add(lost && r.Guarded, "guarded")
+	add(isLost(r) && r.HoldsData, "holds data")
+	add(isLost(r) && r.Guarded, "guarded")
 	add(r.Action == engine.Forgotten, "leaves the state, and is not destroyed")
 	if parts == nil {
 		return ""
