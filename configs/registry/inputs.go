@@ -1,12 +1,28 @@
 package registry
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // Inputs is one app in one environment, checked against the registry's schema.
-type Inputs struct{}
+// It is safe for concurrent use.
+type Inputs struct {
+	registry            *Registry
+	checker             schema.Checker
+	app, constants, env *yamldoc.Node
+	// standIns has, for an environment variable, the path in app.yaml that gives it.
+	standIns map[string]string
+	taken    map[*schema.Taker][]schema.Item
+	items    map[*Entry][]*Item
+}
 
 // Item is one member of a list that a collection entry takes.
 type Item struct {
@@ -15,33 +31,64 @@ type Item struct {
 	// ImportID is the existing resource to adopt, if any.
 	ImportID string
 	Range    hcl.Range
+
+	node  *yamldoc.Node
+	taker *schema.Taker
+	// name is its path in app.yaml.
+	name string
 }
 
-// Reading is a value and the place where the person running the tool can change it.
-type Reading struct {
-	Value cty.Value
-	// Name is the path in app.yaml with items by name, as in
-	// resources.buckets[uploads].versioning, or the name of the environment
-	// variable or constant. Among Pairs, Key is the member's key.
-	Name, Key string
-	// Range is that of the nearest enclosing thing if the value is missing.
-	// It has no Filename for the environment.
-	Range hcl.Range
+// Inputs checks an app against the schema. After errors in single fields it
+// still returns Inputs, so that a walk can find the others in the same run.
+func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
+	chosen, diag := a.environment(s.Environment)
+	if diag != nil {
+		return nil, hcl.Diagnostics{diag}
+	}
+	in := &Inputs{registry: r, checker: schema.Checker{Word: "field"}, items: map[*Entry][]*Item{}}
+	in.checkApp(a, chosen)
+	in.readVariables(s, chosen)
+	diags := in.readConstants(s.Constants)
+	if chosen != nil {
+		if diag := r.checkSeparation(a, *chosen); diag != nil {
+			diags = append(diags, diag)
+		}
+	}
+	for _, e := range r.Entries {
+		in.takeItems(e)
+	}
+	diags = inOrder(a.base.Range.Filename, slices.Concat(in.checker.Diags, diags))
+	in.Conceal(diags)
+	return in, diags
 }
 
-// Read returns an Input binding's value, typed for what it feeds. It reports
-// false if the value is missing or null. The item is nil outside a collection.
-func (in *Inputs) Read(b *Binding, item *Item) (Reading, bool) { return Reading{}, false }
-
-// Missing describes the error of a required binding for which Read found nothing.
-func (in *Inputs) Missing(b *Binding, item *Item) *hcl.Diagnostic { return nil }
-
-// Pairs returns the members of the map that a channel's Seed names, as strings.
-func (in *Inputs) Pairs(b *Binding) []Reading { return nil }
+func (in *Inputs) takeItems(e *Entry) {
+	list := strings.Join(e.list, ".")
+	for _, taken := range in.taken[e.taker] {
+		item := &Item{
+			Key: taken.Key, RenamedFrom: taken.RenamedFrom, Range: taken.Node.Get(e.taker.Key).Range,
+			node: taken.Node, taker: e.taker, name: list + "[" + taken.Key + "]",
+		}
+		if e.Import.Type != "" {
+			item.ImportID = cty.NormalizeString(taken.Node.Get(importField).Or(""))
+		}
+		in.items[e] = append(in.items[e], item)
+	}
+}
 
 // Items returns the items that pass a collection's filters, in app.yaml's order.
-func (in *Inputs) Items(e *Entry) []*Item { return nil }
+func (in *Inputs) Items(e *Entry) []*Item { return in.items[e] }
 
-// Object resolves a reference that starts with app, item, const or env, as far
-// as it leads to something, and returns the steps that are left.
-func (in *Inputs) Object(t hcl.Traversal, item *Item) (Reading, hcl.Traversal) { return Reading{}, nil }
+// Conceal marks the diagnostics whose line in app.yaml holds a sensitive value,
+// which may belong to another field than the one that is wrong.
+func (in *Inputs) Conceal(diags hcl.Diagnostics) { in.checker.Conceal(diags) }
+
+// Conceal marks all the diagnostics of ParseApp if app.yaml can hold a
+// sensitive value, since in a file that does not parse any line may show one.
+func (r *Registry) Conceal(diags hcl.Diagnostics) {
+	if r.app.HasSensitive() {
+		for _, diag := range diags {
+			diag.Extra = configs.Secret{}
+		}
+	}
+}

@@ -3,9 +3,13 @@ package registry
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // Registry is a compiled registry.yaml. It is the same for every app, and safe
@@ -27,6 +31,14 @@ type Registry struct {
 	Uniques   []*Unique
 	// Gitignore is written if the output folder has none and it is not empty.
 	Gitignore string
+
+	// app, constants and env describe what the bindings read.
+	app, constants, env *schema.Field
+	// declared has the registry's own values of the constants.
+	declared *yamldoc.Node
+	// backend has the environment variables that say where the state is kept.
+	// It is nil if no template says so.
+	backend map[string]bool
 }
 
 // Entry is what a registry entry has beyond its module call.
@@ -58,6 +70,10 @@ type Entry struct {
 	Extra   []*configs.Item
 	Asserts []*Assert
 	Uniques []*Unique
+
+	// list is the path of a collection's list.
+	list  []string
+	taker *schema.Taker
 }
 
 // InstancePlaceholder is what {instance} in output_map compiles to.
@@ -139,4 +155,13 @@ type Binding struct {
 	// Without it the binding is required.
 	Else  hclsyntax.Expression
 	Range hcl.Range
+
+	// An Input reads path in the document that from names, for a value of type
+	// ty, or for its truth.
+	from  binding.Prefix
+	path  []string
+	ty    cty.Type
+	truth bool
+	// before is the binding that this one is the fallback of, or nil.
+	before *Binding
 }

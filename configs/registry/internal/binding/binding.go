@@ -48,6 +48,9 @@ type Term struct {
 	Holes []Hole
 }
 
+// Path returns the names in the Arg of a binding that looks something up.
+func (t *Term) Path() []string { return strings.Split(t.Arg.S, ".") }
+
 // Parse reads a binding. Anything without a known prefix is Text.
 func Parse(text yamldoc.Text) (*Term, hcl.Diagnostics) {
 	var p parser
@@ -63,7 +66,8 @@ func (p *parser) fail(at yamldoc.Text, summary, detail string) {
 	p.diags = append(p.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: at.Range().Ptr()})
 }
 
-func prefixOf(text string) Prefix {
+// PrefixOf returns the prefix that text starts with.
+func PrefixOf(text string) Prefix {
 	word, _, found := strings.Cut(text[:min(len(text), len("constant:"))], ":")
 	if found && slices.Contains(prefixes[:], Prefix(word)) {
 		return Prefix(word)
@@ -72,7 +76,7 @@ func prefixOf(text string) Prefix {
 }
 
 func (p *parser) term(text yamldoc.Text) *Term {
-	t := &Term{Prefix: prefixOf(text.S), Source: text, Arg: text}
+	t := &Term{Prefix: PrefixOf(text.S), Source: text, Arg: text}
 	if p.depth++; p.depth > MaxDepth {
 		p.fail(text, "Binding nested too deeply", fmt.Sprintf("Bindings and their fallbacks may be nested %d deep at most.", MaxDepth))
 		t.Prefix = Text
@@ -86,7 +90,7 @@ func (p *parser) term(text yamldoc.Text) *Term {
 	case Expr, HCL:
 		t.Holes = p.holes(t.Arg, t.Prefix == Expr)
 	case List:
-		if t.Arg = t.Arg.Trim(); prefixOf(t.Arg.S) != Text {
+		if t.Arg = t.Arg.Trim(); PrefixOf(t.Arg.S) != Text {
 			t.Inner = p.term(t.Arg)
 		} else if near := Misspelt(t.Arg.S); near != Text {
 			p.unknownPrefix(t.Arg, "")
@@ -110,7 +114,7 @@ func (p *parser) path(t *Term) {
 	}
 	t.Source = t.Source.Trim()
 	t.Arg = t.Source.From(len(t.Prefix) + 1).Trim()
-	if slices.Contains(strings.Split(t.Arg.S, "."), "") || strings.ContainsAny(t.Arg.S, " \t\n[]{}") {
+	if slices.Contains(t.Path(), "") || strings.ContainsAny(t.Arg.S, " \t\n[]{}") {
 		p.fail(t.Source, "Invalid binding", fmt.Sprintf(
 			`After "%s:" comes a name, or names joined by dots. For anything more, use an hcl: binding.`, t.Prefix))
 	}
@@ -120,7 +124,7 @@ func (p *parser) fallback(text yamldoc.Text) *Term {
 	if strings.HasPrefix(text.S, "default:") {
 		return &Term{Prefix: Default, Source: text, Arg: text.From(len("default:"))}
 	}
-	if prefixOf(text.S) == Text {
+	if PrefixOf(text.S) == Text {
 		p.fail(text, "Invalid fallback", `After "|" comes "default:" and a value, or another binding.`+suggestion(text.S))
 		return nil
 	}

@@ -32,7 +32,7 @@ func (p *parser) holes(text yamldoc.Text, plain bool) []Hole {
 		at = start + len("${")
 		inner := text.From(at)
 		inner = inner.From(len(inner.S) - len(strings.TrimLeft(inner.S, " ")))
-		prefix := prefixOf(inner.S)
+		prefix := PrefixOf(inner.S)
 		if start > 0 && text.S[start-1] == '$' || prefix == Text && !plain && Misspelt(inner.S) == Text {
 			continue
 		}

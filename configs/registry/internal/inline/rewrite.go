@@ -9,11 +9,14 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 )
 
-func (s *Source) rewriteItems(items []*configs.Item) {
+func (s *Source) rewriteItems(items []*configs.Item, visit func(hcl.Traversal)) {
 	for _, item := range items {
 		s.move(&item.Range)
-		s.each(&item.Expr)
-		s.rewriteItems(item.Body)
+		if !item.IsBlock() {
+			s.references(item.Expr, visit)
+			s.each(&item.Expr)
+		}
+		s.rewriteItems(item.Body, visit)
 		s.restoreComments(item.Comments)
 		s.restoreComments(item.Closing)
 	}

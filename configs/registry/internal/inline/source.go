@@ -70,7 +70,7 @@ func (s *Source) Hole(i, j int, fill func(quoted bool) hclsyntax.Expression) {
 }
 
 // Expression parses the source as one expression, which may span lines. Visit
-// sees each reference that is not a hole, and may be nil.
+// sees each reference that is not a hole.
 func (s *Source) Expression(visit func(hcl.Traversal)) (hclsyntax.Expression, hcl.Diagnostics) {
 	// A heredoc needs a line end after its marker.
 	s.Replace(len(s.text.S), len(s.text.S), "\n")
@@ -81,19 +81,21 @@ func (s *Source) Expression(visit func(hcl.Traversal)) (hclsyntax.Expression, hc
 	if diags.HasErrors() {
 		return nil, s.moveDiagnostics(diags)
 	}
-	if visit != nil {
-		for _, traversal := range expr.Variables() {
-			if s.byName[traversal.RootName()] == nil {
-				s.moveTraversal(traversal)
-				visit(traversal)
-			}
-		}
-	}
+	s.references(expr, visit)
 	return s.rewrite(expr), nil
 }
 
-// Body parses the source as arguments and blocks.
-func (s *Source) Body() ([]*configs.Item, hcl.Diagnostics) {
+func (s *Source) references(expr hclsyntax.Expression, visit func(hcl.Traversal)) {
+	for _, traversal := range expr.Variables() {
+		if s.byName[traversal.RootName()] == nil {
+			s.moveTraversal(traversal)
+			visit(traversal)
+		}
+	}
+}
+
+// Body parses the source as arguments and blocks. Visit is as for Expression.
+func (s *Source) Body(visit func(hcl.Traversal)) ([]*configs.Item, hcl.Diagnostics) {
 	s.Replace(len(s.text.S), len(s.text.S), "\n")
 	if diags := s.prepare(); diags != nil {
 		return nil, diags
@@ -104,7 +106,7 @@ func (s *Source) Body() ([]*configs.Item, hcl.Diagnostics) {
 		return nil, s.moveDiagnostics(diags)
 	}
 	items := configs.Items(s.code, body)
-	s.rewriteItems(items)
+	s.rewriteItems(items, visit)
 	return items, nil
 }
 

@@ -30,7 +30,9 @@ type Checker struct {
 	path       []string
 	// faults has an error for each node that has one in or below it.
 	faults   map[*yamldoc.Node]*hcl.Diagnostic
+	lacks    map[lack]*hcl.Diagnostic
 	last     *hcl.Diagnostic
+	failures int
 	reported map[report]*hcl.Diagnostic
 	secrets  map[line]bool
 }
@@ -38,6 +40,12 @@ type Checker struct {
 type report struct {
 	subject hcl.Range
 	message string
+}
+
+// lack is a key that a map should have.
+type lack struct {
+	node *yamldoc.Node
+	key  string
 }
 
 // mode is what a node inherits from the fields above it.
@@ -58,20 +66,31 @@ func (c *Checker) Check(root *Field, n *yamldoc.Node, prefix string) {
 // Fault returns an error that was reported for a node or a part of it, or nil.
 func (c *Checker) Fault(n *yamldoc.Node) *hcl.Diagnostic { return c.faults[n] }
 
+// Lack returns the error that already explains why a map has no such key: that
+// it is required, or misspelt. It is nil if there is none.
+func (c *Checker) Lack(n *yamldoc.Node, key string) *hcl.Diagnostic { return c.lacks[lack{n, key}] }
+
 func (c *Checker) fail(subject hcl.Range, summary, detail string) *hcl.Diagnostic {
+	c.failures++
+	c.last = c.report(hcl.DiagError, subject, summary, detail)
+	return c.last
+}
+
+func (c *Checker) report(severity hcl.DiagnosticSeverity, subject hcl.Range, summary, detail string) *hcl.Diagnostic {
 	key := report{subject, summary + detail}
-	if c.last = c.reported[key]; c.last != nil {
-		return c.last
+	if diag := c.reported[key]; diag != nil {
+		return diag
 	}
-	c.last = &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail}
+	diag := &hcl.Diagnostic{Severity: severity, Summary: summary, Detail: detail}
 	if subject.Filename != "" {
-		c.last.Subject = &subject
+		diag.Subject = &subject
 	}
 	if c.reported == nil {
 		c.reported, c.faults = map[report]*hcl.Diagnostic{}, map[*yamldoc.Node]*hcl.Diagnostic{}
+		c.lacks = map[lack]*hcl.Diagnostic{}
 	}
-	c.reported[key], c.Diags = c.last, append(c.Diags, c.last)
-	return c.last
+	c.reported[key], c.Diags = diag, append(c.Diags, diag)
+	return diag
 }
 
 func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
@@ -79,19 +98,19 @@ func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
 		m = mode{m.open || f.Open || f.Ignored, m.ignored || f.Ignored, m.sensitive || f.Sensitive}
 	}
 	if m.sensitive {
-		c.noteSecret(n)
+		c.NoteSecret(n)
 	}
 	if n.Absent() || m.ignored && len(fields) == 0 {
 		return
 	}
-	before := c.last
+	before := c.failures
 	misfit := slices.IndexFunc(fields, func(f *Field) bool { return !f.allows(n.Kind) })
 	switch {
 	case n.Tag != "" && !m.ignored:
 		c.fail(n.Range, "Unsupported YAML tag", fmt.Sprintf(
 			`The value of %s starts with "!", which makes it a YAML tag. If it is text, put quotes around it.`, c.where()))
 	case misfit >= 0:
-		c.wrongType(fields[misfit], n, m, fields[misfit].expectation(), "")
+		c.wrongType(fields[misfit], n, m, strings.Join(fields[misfit].shapes(), " or "), "")
 	case n.Kind == yamldoc.Scalar:
 		c.checkScalar(fields, n, m)
 	case n.Kind == yamldoc.Map:
@@ -99,7 +118,7 @@ func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
 	default:
 		c.checkList(fields, n, m)
 	}
-	if c.last != before {
+	if c.failures != before {
 		c.faults[n] = c.last
 	}
 }
@@ -129,8 +148,12 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 	for _, pair := range n.Pairs {
 		attrs := fields.Attr(pair.Key.Text)
 		if len(attrs) == 0 && closed {
-			c.unknown(fields, pair)
+			c.unknown(fields, n, pair)
 			continue
+		}
+		if pair.Value.Is(yamldoc.Null) && pair.Value.Text == "" && !c.Partial && fields.freeText(pair.Key.Text) {
+			c.report(hcl.DiagWarning, pair.Key.Range, "Key without a value", fmt.Sprintf(
+				`In %s, %s has no value and is left out. Write "" for an empty string, or null to leave it out on purpose.`, c.where(), quoteShort(pair.Key.Text)))
 		}
 		c.descend("."+pair.Key.Text, attrs, pair.Value, m)
 	}
@@ -139,9 +162,10 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 	}
 	for _, f := range fields {
 		for _, attr := range f.Attrs {
-			if attr.Required && n.Get(attr.Name).Absent() {
-				c.fail(n.Range, "Missing required "+c.Word, strings.TrimSpace(fmt.Sprintf(
+			if attr.Required && n.Get(attr.Name).Absent() && c.Lack(n, attr.Name) == nil {
+				diag := c.fail(n.Range, "Missing required "+c.Word, strings.TrimSpace(fmt.Sprintf(
 					"%s needs the %s %q. %s", c.noun(fields), c.Word, attr.Name, attr.Description)))
+				c.lacks[lack{n, attr.Name}] = diag
 			}
 		}
 	}

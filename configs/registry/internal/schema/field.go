@@ -30,10 +30,16 @@ type Field struct {
 	Map    bool
 	Attrs  []*Field
 	Values *Field
+	// Apart keeps Values from applying to the keys in Attrs too.
+	Apart bool
 
 	// Each allows a list. Takers are the collections made from its items.
 	Each   *Field
 	Takers []*Taker
+
+	// OneOrMany says that the field's shapes are a choice for the author, not
+	// the demands of different readers.
+	OneOrMany bool
 
 	// Open allows unknown keys at any depth. Ignored also hides the field.
 	Open, Ignored bool
@@ -41,6 +47,8 @@ type Field struct {
 	// Required is checked whenever the parent is there. Needed says the same
 	// of a field whose reader reports it.
 	Required, Needed bool
+	// NeededBy names an entry that needs the field, but is not always there.
+	NeededBy string
 }
 
 // Attr returns the field for a key, adding it if it is new.
@@ -79,6 +87,16 @@ func (f *Field) Element() *Field {
 	return f.Each
 }
 
+// Holders returns the fields of a list's items that have a key, or else the
+// one that all its items share.
+func (f *Field) Holders(name string) Set {
+	holders := slices.DeleteFunc(Set{f}.Element(), func(item *Field) bool { return item.Lookup(name) == nil })
+	if len(holders) == 0 {
+		return Set{f.Element()}
+	}
+	return holders
+}
+
 // Shaped reports whether anything has said what the field holds.
 func (f *Field) Shaped() bool { return f.Scalar || f.Map || f.Each != nil }
 
@@ -114,6 +132,25 @@ func (f *Field) Expect(ty cty.Type, defaults *typeexpr.Defaults) {
 	}
 }
 
+// Conflict describes the demands on a field, or on one below it, that no value
+// can meet together. It is empty if there are none.
+func (f *Field) Conflict() string {
+	switch {
+	case f == nil || f.OneOrMany:
+		return ""
+	case slices.Contains(f.Types, cty.Number) && slices.Contains(f.Types, cty.Bool):
+		return "a number, and true or false"
+	case f.Scalar && (f.Map || f.Each != nil) || f.Map && f.Each != nil:
+		return strings.Join(f.shapes(), " and ")
+	}
+	for _, below := range append([]*Field{f.Each, f.Values}, f.Attrs...) {
+		if conflict := below.Conflict(); conflict != "" {
+			return conflict
+		}
+	}
+	return ""
+}
+
 // Document gives the field a description and a default, where it has none yet.
 func (f *Field) Document(description string, fallback cty.Value) {
 	if f.Description == "" {
@@ -147,10 +184,11 @@ type Set []*Field
 func (s Set) Attr(name string) Set {
 	var attrs Set
 	for _, f := range s {
-		if attr := f.Lookup(name); attr != nil {
+		attr := f.Lookup(name)
+		if attr != nil {
 			attrs = append(attrs, attr)
 		}
-		if f.Values != nil {
+		if f.Values != nil && (attr == nil || !f.Apart) {
 			attrs = append(attrs, f.Values)
 		}
 	}
@@ -179,6 +217,16 @@ func (s Set) Element() Set {
 	return elements
 }
 
+// Description returns the first description that a field has.
+func (s Set) Description() string {
+	for _, f := range s {
+		if f.Description != "" {
+			return f.Description
+		}
+	}
+	return ""
+}
+
 // scalarType returns the narrowest primitive type that a reader asks for.
 func (s Set) scalarType() cty.Type {
 	narrowest := cty.DynamicPseudoType
@@ -190,6 +238,11 @@ func (s Set) scalarType() cty.Type {
 		}
 	}
 	return narrowest
+}
+
+// freeText reports a key that the document's author chose, in a map of strings.
+func (s Set) freeText(name string) bool {
+	return !s.some(func(f *Field) bool { return f.Lookup(name) != nil }) && s.Attr(name).scalarType() == cty.String
 }
 
 func (s Set) some(test func(*Field) bool) bool { return slices.ContainsFunc(s, test) }

@@ -22,7 +22,8 @@ type Taker struct {
 	// Key is the field that names an item.
 	Key     string
 	Filters []Filter
-	Item    *Field
+	// Item has the taker's own fields, and Shared those of all the list's items.
+	Item, Shared *Field
 	// Lenient lets an item share its name with one that another lenient taker has.
 	Lenient bool
 }
@@ -56,6 +57,25 @@ func (f Filter) passes(value string) bool {
 		return strings.EqualFold(want, value) || isFlag && want == strconv.FormatBool(flag)
 	}
 	return slices.ContainsFunc(f.Equals, same) || slices.ContainsFunc(f.Synonyms, same)
+}
+
+// Fields returns the fields that apply to the taker's items.
+func (t *Taker) Fields() Set { return Set{t.Item, t.Shared} }
+
+// Canonical returns an item's field as a filter spells it, if one tests it.
+// A lenient taker passes it on as typed, as the old script did.
+func (t *Taker) Canonical(path []string, n *yamldoc.Node) *yamldoc.Node {
+	for _, f := range t.Filters {
+		if t.Lenient || n.Or("") == "" || !slices.Equal(f.Path, path) {
+			continue
+		}
+		// Only a filter of one value has synonyms.
+		i := slices.IndexFunc(f.Equals, func(value string) bool { return Filter{Equals: []string{value}}.passes(n.Text) })
+		spelt := *n
+		spelt.Text = f.Equals[max(i, 0)]
+		return &spelt
+	}
+	return n
 }
 
 func (t *Taker) takes(item *yamldoc.Node) bool {
@@ -116,7 +136,7 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m mode) {
 // checkNames reports the unknown fields of an item whose kind is not known.
 func (c *Checker) checkNames(fields Set, item *yamldoc.Node, step string) {
 	if fields.some((*Field).HasSensitive) {
-		c.noteSecret(item)
+		c.NoteSecret(item)
 	}
 	anyKind := &Field{Open: fields.some(func(f *Field) bool { return f.Open })}
 	for _, f := range fields {
@@ -152,9 +172,9 @@ func (c *Checker) claim(mine claim, names claims) bool {
 		return false
 	}
 	text := cty.NormalizeString(mine.name.Text)
-	if text == "" || !ValidName("_"+text) {
+	if text == "" || !ValidName("_"+strings.ReplaceAll(text, ".", "_")) {
 		c.fail(mine.name.Range, "Invalid item name", fmt.Sprintf(
-			"The name %s becomes part of Terraform addresses, so it may have only letters, digits, hyphens and underscores.", quoteShort(text)))
+			"The name %s becomes part of Terraform addresses, so it may have only letters, digits, hyphens, underscores and dots.", quoteShort(text)))
 		return false
 	}
 	key := [2]string{mine.taker.Key, strings.ReplaceAll(text, "-", "_")}

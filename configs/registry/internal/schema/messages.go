@@ -19,7 +19,7 @@ func (c *Checker) wrongType(f *Field, n *yamldoc.Node, m mode, expected, hint st
 		given = "a list"
 	case n.Kind == yamldoc.Scalar && (m.sensitive || f.HasSensitive()):
 		given, hint = "what is given (which is sensitive, and not shown)", ""
-		c.noteSecret(n)
+		c.NoteSecret(n)
 	case n.Kind == yamldoc.Scalar:
 		given = quoteShort(n.Text)
 		if _, flag := yamldoc.ParseBool(n.Text); flag && f.Lookup("enabled") != nil {
@@ -33,7 +33,8 @@ func (c *Checker) wrongType(f *Field, n *yamldoc.Node, m mode, expected, hint st
 	c.fail(n.Range, "Invalid value", fmt.Sprintf("The value of %s must be %s, not %s.%s", c.where(), expected, given, hint))
 }
 
-func (f *Field) expectation() string {
+// shapes says in words what the field allows.
+func (f *Field) shapes() []string {
 	var shapes []string
 	if f.Scalar {
 		switch (Set{f}).scalarType() {
@@ -53,10 +54,10 @@ func (f *Field) expectation() string {
 	if f.Each != nil {
 		shapes = append(shapes, "a list")
 	}
-	return strings.Join(shapes, " or ")
+	return shapes
 }
 
-func (c *Checker) unknown(fields Set, pair yamldoc.Pair) {
+func (c *Checker) unknown(fields Set, parent *yamldoc.Node, pair yamldoc.Pair) {
 	name, names := pair.Key.Text, fields.names()
 	hint := configs.Suggest(name, names)
 	// A top-level key may be there only to hold anchors.
@@ -65,7 +66,7 @@ func (c *Checker) unknown(fields Set, pair yamldoc.Pair) {
 	}
 	// The value may be a secret under a misspelt or misplaced key.
 	if fields.some((*Field).HasSensitive) || c.root.find(name, "", true) != "" {
-		c.noteSecret(pair.Value)
+		c.NoteSecret(pair.Value)
 	}
 	if owner := c.otherTaker(name); owner != "" {
 		hint = " Only " + owner + " has it."
@@ -76,7 +77,12 @@ func (c *Checker) unknown(fields Set, pair yamldoc.Pair) {
 	} else if hint == "" && len(names) > 0 {
 		hint = fmt.Sprintf(" Its %ss are %s.", c.Word, few(names))
 	}
-	c.fail(pair.Key.Range, "Unknown "+c.Word, fmt.Sprintf("%s has no %s %s.%s", c.noun(fields), c.Word, quoteShort(name), hint))
+	diag := c.fail(pair.Key.Range, "Unknown "+c.Word, fmt.Sprintf("%s has no %s %s.%s", c.noun(fields), c.Word, quoteShort(name), hint))
+	for _, meant := range names {
+		if hint == configs.Suggest(meant, []string{meant}) {
+			c.lacks[lack{parent, meant}] = diag
+		}
+	}
 }
 
 // IsExtension reports a top-level key that is left to the file's author.

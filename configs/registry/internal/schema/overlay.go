@@ -16,8 +16,8 @@ func (c *Checker) Overlay(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
 	list := slices.IndexFunc(fields, func(f *Field) bool { return len(f.Takers) > 0 })
 	switch {
 	case over.Is(yamldoc.Null) && over.Text == "" && !base.Absent():
-		c.fail(over.Range, "Empty value in an environment",
-			"This key has no value, so the environment keeps the app's own. Write null to remove it, or delete the line.").Severity = hcl.DiagWarning
+		c.report(hcl.DiagWarning, over.Range, "Empty value in an environment",
+			"This key has no value, so the environment keeps the app's own. Write null to remove it, or delete the line.")
 		return base
 	case over.Is(yamldoc.Map) && base.Is(yamldoc.Map):
 		return c.overlayMap(fields, base, over)

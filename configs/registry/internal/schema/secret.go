@@ -12,17 +12,17 @@ type line struct {
 	number int
 }
 
-// noteSecret records the lines that show a sensitive value.
-func (c *Checker) noteSecret(n *yamldoc.Node) {
+// NoteSecret records the lines that show a sensitive value.
+func (c *Checker) NoteSecret(n *yamldoc.Node) {
 	if c.secrets == nil {
 		c.secrets = map[line]bool{}
 	}
 	c.secrets[line{n.Range.Filename, n.Range.Start.Line}] = true
 	for _, item := range n.Items {
-		c.noteSecret(item)
+		c.NoteSecret(item)
 	}
 	for _, pair := range n.Pairs {
-		c.noteSecret(pair.Value)
+		c.NoteSecret(pair.Value)
 	}
 }
 

@@ -1,6 +1,10 @@
 package yamldoc
 
-import "github.com/hashicorp/hcl/v2"
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+)
 
 // Kind is the shape of a node.
 type Kind uint8
@@ -94,6 +98,23 @@ func (n *Node) Many() []*Node {
 	default:
 		return []*Node{n}
 	}
+}
+
+// Maps returns the maps among Many.
+func (n *Node) Maps() []*Node { return n.only(Map) }
+
+// Scalars returns the scalars among Many.
+func (n *Node) Scalars() []*Node { return n.only(Scalar) }
+
+func (n *Node) only(kind Kind) []*Node {
+	return slices.DeleteFunc(slices.Clone(n.Many()), func(item *Node) bool { return item.Kind != kind })
+}
+
+// Without returns a copy of a map that lacks a key.
+func (n *Node) Without(key string) *Node {
+	less := *n
+	less.Pairs = slices.DeleteFunc(slices.Clone(n.Pairs), func(pair Pair) bool { return pair.Key.Text == key })
+	return &less
 }
 
 // Or returns a scalar's text, or the fallback for any other node.

@@ -1,0 +1,99 @@
+package registry
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// The environment variables that app.yaml can stand in for.
+const (
+	accountVariable     = "AWS_ACCOUNT_ID"
+	regionVariable      = "AWS_REGION"
+	serviceVariable     = "APP_SERVICE"
+	environmentVariable = "APP_ENVIRONMENT"
+)
+
+// The fields that only an environment has.
+const (
+	accountField = "account_id"
+	regionField  = "region"
+)
+
+// environmentSchema describes the app with an environment laid over it.
+func (r *Registry) environmentSchema() *schema.Field {
+	merged := *r.app
+	merged.Noun, merged.Attrs = "An environment", slices.Clone(r.app.Attrs)
+	for _, own := range [...]*schema.Field{
+		text(accountField, "The environment's account, in place of "+accountVariable+"."),
+		text(regionField, "The environment's region, in place of "+regionVariable+"."),
+	} {
+		if r.app.Lookup(own.Name) == nil {
+			merged.Attrs = append(merged.Attrs, own)
+		}
+	}
+	return &merged
+}
+
+// checkApp checks the app and all its environments, so that a mistake is found
+// by any run, and keeps the chosen one. Only that one has to be complete.
+func (in *Inputs) checkApp(a *App, chosen *yamldoc.Pair) {
+	c, merged := &in.checker, in.registry.environmentSchema()
+	overlay := func(env yamldoc.Pair) *yamldoc.Node {
+		if env.Value.Absent() {
+			return a.base
+		}
+		return c.Overlay(schema.Set{merged}, a.base, env.Value)
+	}
+	c.Partial = chosen != nil
+	c.Check(in.registry.app, a.base, "")
+	in.app, in.taken, c.Partial = a.base, c.Items, true
+	for _, env := range a.environments {
+		if chosen == nil || env != *chosen {
+			c.Check(merged, overlay(env), "")
+		}
+	}
+	if c.Partial = false; chosen != nil {
+		in.app = overlay(*chosen)
+		c.Check(merged, in.app, "")
+		in.taken = c.Items
+	}
+}
+
+// environment returns the environment of a name, or nil for the empty name.
+func (a *App) environment(name string) (*yamldoc.Pair, *hcl.Diagnostic) {
+	names := a.Environments()
+	switch i := slices.Index(names, name); {
+	case name == "":
+		return nil, nil
+	case i >= 0:
+		return &a.environments[i], nil
+	case len(names) == 0:
+		return nil, problem(hcl.Range{}, "Unknown environment", "%s has no environments. Add %q under \"environments:\", or leave out --env.", a.base.Range.Filename, name)
+	}
+	return nil, problem(a.environments[0].Key.Range, "Unknown environment", "The app has no environment %q.%s", name, schema.Hint(name, names, "It has"))
+}
+
+// checkSeparation refuses an environment that would share its state with
+// another, since applying one would then destroy the other's resources.
+func (r *Registry) checkSeparation(a *App, env yamldoc.Pair) *hcl.Diagnostic {
+	account := env.Value.Get(accountField).Or("")
+	alone := account != "" && !slices.ContainsFunc(a.environments, func(other yamldoc.Pair) bool {
+		return other != env && other.Value.Get(accountField).Or("") == account
+	})
+	switch {
+	case r.backend != nil && !r.backend[environmentVariable] && (!alone || !r.backend[accountVariable]):
+		return problem(env.Key.Range, "Environment has no state of its own",
+			"The registry's backend is the same for %q as for the rest of the app, so applying one would destroy the other. Put ${env:%s|default:} in the backend's key, or give the environment an account_id of its own that the backend uses.",
+			env.Key.Text, environmentVariable)
+	case r.env.Lookup(environmentVariable) == nil && !alone:
+		diag := problem(env.Key.Range, "Environment has no names of its own",
+			"The registry never reads env:%s, so %q gets the same cloud names as the rest of the app unless its fields change them.", environmentVariable, env.Key.Text)
+		diag.Severity = hcl.DiagWarning
+		return diag
+	}
+	return nil
+}

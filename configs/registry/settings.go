@@ -1,0 +1,101 @@
+package registry
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// What messages put before the name of a constant or a variable.
+const (
+	constantPrefix = "the constant "
+	variablePrefix = "the environment variable "
+)
+
+// Settings is what a run takes from outside app.yaml.
+type Settings struct {
+	// Env looks up an environment variable. Nil means that none is set.
+	Env func(name string) string
+	// Constants override the registry's own.
+	Constants map[string]string
+	// Environment names one of the app's environments, or is empty for the base app.
+	Environment string
+	// ServiceFromName makes APP_SERVICE default to the app's name.
+	ServiceFromName bool
+}
+
+// readVariables makes a document of the environment variables that the
+// registry reads. An empty one counts as missing.
+func (in *Inputs) readVariables(s Settings, chosen *yamldoc.Pair) {
+	in.env, in.standIns = &yamldoc.Node{Kind: yamldoc.Map}, map[string]string{}
+	for _, f := range in.registry.env.Attrs {
+		value := &yamldoc.Node{Kind: yamldoc.Scalar}
+		// A stray APP_ENVIRONMENT must not move an app to another state.
+		if s.Env != nil && f.Name != environmentVariable {
+			value.Text = s.Env(f.Name)
+		}
+		standIn := func(n *yamldoc.Node, name string) {
+			if n.Or("") != "" {
+				value, in.standIns[f.Name] = &yamldoc.Node{Kind: yamldoc.Scalar, Text: n.Text, Range: n.Range}, name
+			}
+		}
+		switch prefix := environmentsField + "." + s.Environment; {
+		case f.Name == serviceVariable && value.Text == "" && s.ServiceFromName:
+			in.standIns[f.Name] = nameField
+			standIn(in.app.Get(nameField), nameField)
+		case chosen == nil:
+		case f.Name == environmentVariable:
+			standIn(chosen.Key, prefix)
+		case f.Name == accountVariable:
+			standIn(chosen.Value.Get(accountField), prefix+"."+accountField)
+		case f.Name == regionVariable:
+			standIn(chosen.Value.Get(regionField), prefix+"."+regionField)
+		}
+		if value.Text != "" {
+			in.env.Pairs = append(in.env.Pairs, yamldoc.Pair{Key: &yamldoc.Node{Text: f.Name}, Value: value})
+		}
+	}
+	in.checker.Check(in.registry.env, in.env, variablePrefix)
+}
+
+// readConstants lays the run's constants over the registry's.
+func (in *Inputs) readConstants(overrides map[string]string) (diags hcl.Diagnostics) {
+	r := in.registry
+	if in.constants = r.declared; len(overrides) == 0 {
+		return nil
+	}
+	in.constants = &yamldoc.Node{Kind: yamldoc.Map, Pairs: slices.Clone(r.declared.Pairs)}
+	names := r.declared.Keys()
+	for _, name := range slices.Sorted(maps.Keys(overrides)) {
+		i := slices.Index(names, name)
+		if i < 0 {
+			diags = diags.Append(problem(hcl.Range{}, "Unknown constant", "The registry has no constant %q to set.%s", name, schema.Hint(name, names, "It has")))
+			continue
+		}
+		value, ok := override(r.declared.Pairs[i].Value, r.constants.Lookup(name), overrides[name])
+		if !ok {
+			diags = diags.Append(problem(hcl.Range{}, "Invalid value", "The constant %s is a list or a map, so set it in YAML, as in [a, b] or {a: 1}.", name))
+			continue
+		}
+		in.constants.Pairs[i].Value = value
+	}
+	in.checker.Check(r.constants, in.constants, constantPrefix)
+	return diags
+}
+
+// override reads text as the same kind of value as the one that it replaces.
+// The field is nil if nothing reads the constant.
+func override(declared *yamldoc.Node, f *schema.Field, text string) (*yamldoc.Node, bool) {
+	if declared.Kind == yamldoc.List || declared.Kind == yamldoc.Map || f != nil && f.Shaped() && !f.Scalar {
+		n, diags := yamldoc.Parse("", []byte(text))
+		return n, !diags.HasErrors() && strings.IndexAny(strings.TrimSpace(text), "[{") == 0
+	}
+	typed := declared.Absent() || declared.Untyped().Type() != cty.String
+	return &yamldoc.Node{Kind: yamldoc.Scalar, Text: text, Plain: typed}, true
+}
