@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/nodes"
 )
 
@@ -25,7 +26,7 @@ func Address(objects []*nodes.Object, query string) (matches []Match, argument s
 		argument = rest
 		match := Match{Object: object}
 		for _, arg := range object.Arguments {
-			if rest == "" || arg.Name != "" && overlap(steps(rest), steps(arg.Name)) {
+			if rest == "" || arg.Name != "" && overlap(withoutIndexes(rest), withoutIndexes(arg.Name)) {
 				match.Arguments = append(match.Arguments, arg)
 			}
 		}
@@ -35,12 +36,9 @@ func Address(objects []*nodes.Object, query string) (matches []Match, argument s
 }
 
 func cutAddress(query string, object *nodes.Object) (rest string, ok bool) {
-	address := object.Address.String()
-	names := []string{address, object.Origin.String()}
-	if strings.HasSuffix(address, "]") {
-		names = append(names, address[:strings.Index(address, "[")])
-	}
-	for _, name := range names {
+	block := addrs.Path{Steps: object.Address.Steps, Resource: object.Address.Resource}
+	for _, path := range []addrs.Path{object.Address, object.Origin, block} {
+		name := path.String()
 		if query == name {
 			return "", true
 		}
@@ -79,10 +77,17 @@ type fieldSearch struct {
 func (s fieldSearch) reaches(c *nodes.Cause) bool {
 	found, ok := s.seen[c]
 	if !ok {
-		found = isField(c) && overlap(s.path, steps(c.Name)) || slices.ContainsFunc(c.From, s.reaches)
+		found = isField(c) && s.isAbout(c.Name) || slices.ContainsFunc(c.From, s.reaches)
 		s.seen[c] = found
 	}
 	return found
+}
+
+// isAbout does not count an item as holding its fields: that it exists says
+// nothing of their values.
+func (s fieldSearch) isAbout(field string) bool {
+	name := steps(field)
+	return overlap(s.path, name) && (len(name) >= len(s.path) || !strings.HasSuffix(field, "]"))
 }
 
 // Fields lists the names of all the inputs that anything was made from.
@@ -117,6 +122,11 @@ func isField(c *nodes.Cause) bool {
 // steps splits a path, so that a[b].c, a["b"].c and a.b.c are the same.
 func steps(path string) []string {
 	return strings.Split(strings.NewReplacer("[", ".", "]", "", `"`, "").Replace(path), ".")
+}
+
+// withoutIndexes splits an argument's name. Nested blocks of one type share theirs.
+func withoutIndexes(name string) []string {
+	return slices.DeleteFunc(steps(name), func(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" })
 }
 
 // overlap reports whether one path is the start of the other.

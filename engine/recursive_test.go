@@ -1,0 +1,55 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tfexpand/tfexpand/engine"
+)
+
+func TestFindApps(t *testing.T) {
+	fsys := fstest.MapFS{}
+	for _, name := range []string{
+		"b/app.yaml", "b/terraform/modules/m/app.yaml", "b/jobs/app.yaml", "a/app.yaml", "a/app.yml",
+		"terraform/app.yaml", ".git/app.yaml", "c/node_modules/x/app.yaml", "d/app.yaml/notes",
+	} {
+		fsys[name] = &fstest.MapFile{}
+	}
+	got, diags := engine.FindApps(t.Context(), fsys, "app.yaml", "terraform")
+	if want := []string{"a/app.yaml", "b/app.yaml", "b/jobs/app.yaml", "terraform/app.yaml"}; len(diags) > 0 || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, diags, want)
+	}
+}
+
+func TestCancelledBatchStopsWriting(t *testing.T) {
+	p, diags := engine.OpenPlatform(engine.Location{Root: "../testdata/script/platform"})
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	const apps, written = 5, 2
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	steps, dir := 0, t.TempDir()
+	batch := engine.Batch{Parallelism: 1, Progress: func(int, int) {
+		// Each app is one step of planning, and then one of writing.
+		if steps++; steps == apps+written {
+			cancel()
+		}
+	}}
+	for i := range apps {
+		name := fmt.Sprint("app", i)
+		app := engine.App{Filename: name + ".yaml", Source: []byte("name: " + name)}
+		batch.Jobs = append(batch.Jobs, engine.Job{Platform: p, App: app, Out: filepath.Join(dir, name)})
+	}
+	for i, o := range batch.Write(ctx) {
+		_, err := os.Stat(filepath.Join(o.Out, "server.tf"))
+		if done := i < written; o.Diags.HasErrors() == done || (err == nil) != done {
+			t.Errorf("%s: diagnostics %v, file %v", o.App.Filename, o.Diags, err)
+		}
+	}
+}
