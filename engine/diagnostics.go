@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -26,6 +27,24 @@ func failure(summary, detail string) hcl.Diagnostics {
 // warning is a warning that has no source line.
 func warning(summary, detail string) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: detail}
+}
+
+// distinct drops the diagnostics that repeat an earlier one.
+func distinct(diags hcl.Diagnostics) hcl.Diagnostics {
+	type said struct {
+		summary, detail string
+		at              hcl.Range
+	}
+	seen := map[said]bool{}
+	return slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool {
+		key := said{summary: diag.Summary, detail: diag.Detail}
+		if diag.Subject != nil {
+			key.at = *diag.Subject
+		}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }
 
 // catch, when deferred, turns a panic into an error.

@@ -32,7 +32,8 @@ func (f FileChange) Diff() string {
 		return ""
 	}
 	inJSON := strings.HasSuffix(f.Name, ".json")
-	if diff := udiff.Unified(from, to, tfscan.Redact(before, inJSON), tfscan.Redact(after, inJSON)); diff != "" {
+	next := tfscan.Redact(after, inJSON)
+	if diff := udiff.Unified(from, to, tfscan.RedactLike(tfscan.Redact(before, inJSON), next), next); diff != "" {
 		return diff
 	}
 	return fmt.Sprintf("Files %s and %s differ only in sensitive values\n", from, to)

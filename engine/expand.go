@@ -94,6 +94,7 @@ func (p *Platform) expand(ctx context.Context, app App, explain bool) (x *Expans
 		return nil, failure("Unknown style", fmt.Sprintf("There is no style %q. Use %q or %q.", style, StyleFlat, StyleModules))
 	}
 	parsed, diags := app.parse()
+	p.registry.Conceal(diags)
 	if parsed == nil {
 		return nil, diags
 	}
@@ -108,7 +109,8 @@ func (p *Platform) expand(ctx context.Context, app App, explain bool) (x *Expans
 		return nil, diags
 	}
 	result, more := p.graph.Walk(ctx, nodes.Options{Inputs: inputs, KeepCalls: style == StyleModules, Explain: explain})
-	if diags = append(diags, more...); diags.HasErrors() {
+	diags = distinct(append(diags, more...))
+	if inputs.Conceal(diags); diags.HasErrors() {
 		return nil, diags
 	}
 	return &Expansion{

@@ -38,7 +38,8 @@ type record struct {
 func staged(i int) string { return stagingDir + "/new" + strconv.Itoa(i) }
 func backup(i int) string { return stagingDir + "/old" + strconv.Itoa(i) }
 
-func digest(data []byte) string {
+// Digest returns the SHA-256 of data, in hexadecimal.
+func Digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
@@ -107,7 +108,7 @@ func (f *Folder) stageOne(i int, change Change) (record, error) {
 	case change.Remove:
 		return r, nil
 	}
-	r.Sum = digest(change.Data)
+	r.Sum = Digest(change.Data)
 	mode := fs.FileMode(0o666)
 	if r.Existed {
 		old, err := f.root.ReadFile(change.Name)
@@ -185,7 +186,7 @@ func (f *Folder) undo() error {
 func (f *Folder) undoOne(i int, r record) error {
 	data, err := f.root.ReadFile(r.Name)
 	removed := r.Sum == "" && errors.Is(err, fs.ErrNotExist)
-	written := err == nil && digest(data) == r.Sum
+	written := err == nil && Digest(data) == r.Sum
 	switch {
 	case r.Existed && (removed || written):
 		if err := f.place(backup(i), r.Name); !errors.Is(err, fs.ErrNotExist) {

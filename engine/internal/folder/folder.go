@@ -95,9 +95,9 @@ func lockFor(dir string) *flock.Flock {
 // FS reads the folder. Links that lead out of it are errors.
 func (f *Folder) FS() fs.FS { return f.root.FS() }
 
-// Interrupted reports whether a killed run has left the folder half written.
+// Interrupted reports whether a killed run has left something to undo or clear.
 func (f *Folder) Interrupted() bool {
-	_, err := f.root.Lstat(journalFile)
+	_, err := f.root.Lstat(stagingDir)
 	return err == nil
 }
 

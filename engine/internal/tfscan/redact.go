@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +14,10 @@ import (
 
 const placeholder = "(sensitive value)"
 
-var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`) })
+var (
+	jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`) })
+	assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*"?([^\s"=]+)"?\s*[=:]\s*`) })
+)
 
 // Redact returns a file's text with a placeholder for each call of sensitive.
 // It works on tokens, so a file that no longer parses is redacted too.
@@ -75,4 +79,54 @@ func closing(tokens hclsyntax.Tokens, open int) int {
 		}
 	}
 	return len(tokens) - 1
+}
+
+// RedactLike hides in an older text the values that were not marked then: those
+// of the arguments that are redacted in the newer text. Lines that the two
+// share are on show anyway.
+func RedactLike(older, newer string) string {
+	if !strings.Contains(newer, placeholder) {
+		return older
+	}
+	secret, shared := map[string]bool{}, map[string]bool{}
+	for line := range strings.Lines(newer) {
+		shared[line] = true
+		if m := assignment().FindStringSubmatch(line); m != nil && strings.Contains(line, placeholder) {
+			secret[m[1]] = true
+		}
+	}
+	var b strings.Builder
+	lines := slices.Collect(strings.Lines(older))
+	for i := 0; i < len(lines); i++ {
+		m := assignment().FindStringSubmatch(lines[i])
+		if m == nil || !secret[m[1]] || shared[lines[i]] {
+			b.WriteString(lines[i])
+			continue
+		}
+		b.WriteString(m[0] + placeholder + "\n")
+		i += continuation(lines[i:])
+	}
+	return b.String()
+}
+
+// continuation counts the further lines that the argument on the first one takes.
+func continuation(lines []string) int {
+	// Few values take more than a line, so the rest is read only as needed.
+	for n := 1; n < 2*len(lines); n *= 2 {
+		tokens, _ := hclsyntax.LexConfig([]byte(strings.Join(lines[:min(n, len(lines))], "")), "", hcl.InitialPos)
+		depth := 0
+		for _, token := range tokens {
+			switch token.Type {
+			case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace:
+				depth++
+			case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace:
+				depth--
+			case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+				if depth <= 0 {
+					return token.Range.Start.Line - 1
+				}
+			}
+		}
+	}
+	return len(lines)
 }

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+	"github.com/tfexpand/tfexpand/engine/internal/tfscan"
+)
+
+const clashSummary = "Clash with a hand-written file"
+
+// checkClashes reports what both the user's files and the generated ones declare.
+func (c *comparison) checkClashes(theirs tfscan.File) {
+	for _, file := range c.result.Files {
+		c.checkName(file.Name)
+		if c.theirs[file.Name] != nil {
+			continue
+		}
+		var generated map[string]bool
+		for _, block := range theirs.Blocks {
+			// Parsing costs more than all the rest, and is seldom needed.
+			if !bytes.Contains(file.Data, []byte(lastName(block.Name))) {
+				continue
+			}
+			if generated == nil {
+				generated = declarations(file.Name, file.Data)
+			}
+			if generated[block.Name] {
+				c.clash(block.Range, fmt.Sprintf(
+					"%s is declared here, and would also be generated in %s. Rename or remove this one, or take %[2]s over by deleting its first line.",
+					block.Name, file.Name))
+			}
+		}
+	}
+	c.checkMoves(theirs.Moves)
+}
+
+// lastName returns a part of a declaration's name that its text is sure to have.
+func lastName(name string) string {
+	name = strings.TrimSuffix(name, `"`)
+	if name == "backend" {
+		return "terraform"
+	}
+	return name[strings.LastIndexAny(name, `."`)+1:]
+}
+
+func declarations(name string, data []byte) map[string]bool {
+	names := map[string]bool{}
+	scanned, _ := tfscan.Scan(name, data)
+	for _, block := range scanned.Blocks {
+		names[block.Name] = true
+	}
+	return names
+}
+
+func (c *comparison) checkMoves(moves []tfscan.Move) {
+	if len(moves) == 0 {
+		return
+	}
+	generated := map[manifest.Addr]bool{}
+	for _, o := range c.result.Objects {
+		generated[manifest.AddrOf(o.Address)] = c.theirs[o.File] == nil && !o.Repeated
+	}
+	for _, move := range moves {
+		if generated[manifest.AddrOf(move.From)] {
+			c.clash(move.Range, fmt.Sprintf(
+				"This block moves %s away, but that address would be generated. Remove the block, or give the item another name.", move.From))
+		}
+	}
+}
+
+// checkName refuses a name that is one of the user's where file names ignore case.
+func (c *comparison) checkName(name string) {
+	for _, other := range c.disk.Configs {
+		if other != name && strings.EqualFold(other, name) && c.theirs[other] != nil {
+			c.fail(clashSummary, "%s and the generated %s are one file on macOS and Windows. Rename the first.", c.at.file(other), name)
+		}
+	}
+}
+
+// clash reports a place in a file of the user's, without its text: tfexpand
+// does not know what in it is sensitive.
+func (c *comparison) clash(at hcl.Range, detail string) {
+	at.Filename = c.at.file(at.Filename)
+	c.diags = append(c.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: clashSummary, Detail: detail, Subject: &at, Extra: configs.Secret{}})
+}
+
+func (c *comparison) inTheWay(name string) {
+	c.fail("File is in the way", "tfexpand needs to write %s, but something that it did not write has that name. Move that away.", c.at.file(name))
+}

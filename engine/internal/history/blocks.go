@@ -1,0 +1,198 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+)
+
+// waypoint is a key that an object has only between two moves.
+const waypoint addr = `["tfexpand"]`
+
+// link is a move. A whole one takes all the instances of a block along.
+type link struct {
+	from, to addr
+	whole    bool
+}
+
+// chains collects links. Terraform wants no two to share a start or an end,
+// and that goes for the user's and the modules' own moves too.
+type chains struct {
+	links   []link
+	started map[addr]bool
+	// foreign leads from the end of a move that others wrote to its start.
+	foreign map[addr]addr
+}
+
+func (r *run) writeBlocks(records []*record) {
+	c := &chains{started: map[addr]bool{}, foreign: map[addr]addr{}}
+	for _, move := range r.Foreign.Moves {
+		c.leave(manifest.AddrOf(move.From), manifest.AddrOf(move.To))
+	}
+	for _, rec := range records {
+		if rec.owner != nil || rec.isLeft() && (rec.Status == manifest.Present || within(rec.Address(), r.released)) {
+			c.follow(rec, r.route(rec, c), nil)
+		}
+	}
+	removals := r.forgetting(records, c)
+
+	keyed := map[addr]bool{}
+	for _, l := range c.links {
+		for _, a := range []addr{l.from, l.to} {
+			keyed[a.Block()] = keyed[a.Block()] || l.whole || a.HasKey()
+		}
+	}
+	var text []byte
+	move := func(from, to addr) { text = fmt.Appendf(text, "\nmoved {\n  from = %s\n  to   = %s\n}\n", from, to) }
+	for _, l := range c.links {
+		// With a key on neither side, Terraform reads a move as one of the whole
+		// block. That must not happen to a block that has other instances.
+		if !l.whole && !l.from.HasKey() && !l.to.HasKey() && (keyed[l.from] || keyed[l.to] || r.occupant(l.from) != nil) {
+			move(l.from, l.from+waypoint)
+			l.from += waypoint
+		}
+		move(l.from, l.to)
+	}
+	for _, a := range removals {
+		text = fmt.Appendf(text, "\nremoved {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", a)
+	}
+	if len(text) > 0 {
+		r.out.Blocks = text[1:]
+	}
+	for _, old := range r.Found.Moves {
+		if from := manifest.AddrOf(old.From); !c.started[from] && r.current[from] == nil {
+			r.out.Abandoned = append(r.out.Abandoned, old)
+		}
+	}
+}
+
+// route returns a record's addresses, after those that its module's own moves imply.
+func (r *run) route(rec *record, c *chains) []addr {
+	o := rec.owner
+	if o == nil || o.held || len(o.Former) == 0 {
+		return rec.Addresses
+	}
+	if r.KeepsCalls {
+		origins := o.origins()
+		for i, from := range origins[1:] {
+			c.leave(from, origins[i])
+		}
+		return rec.Addresses
+	}
+	var stops []addr
+	for _, place := range o.Former {
+		if a := manifest.AddrOf(place.Address); r.reserve(a) {
+			stops = append(stops, a)
+		}
+	}
+	return append(stops, rec.Addresses...)
+}
+
+// leave notes a move that is written elsewhere.
+func (c *chains) leave(from, to addr) { c.started[from], c.foreign[to] = true, from }
+
+// follow links a record's stops, and those of its members. Carried are the
+// addresses that containers further out move away from.
+func (c *chains) follow(rec *record, stops, carried []addr) {
+	c.chain(stops, rec.Repeated)
+	earlier, last := stops[:len(stops)-1], stops[len(stops)-1]
+	for _, member := range rec.members {
+		rest, _ := inside(rec.identity(), member.identity())
+		// A member at an earlier address of its container takes its key there,
+		// and then travels with it. Terraform would see a shortcut as a cycle.
+		others := slices.DeleteFunc(slices.Clone(member.Addresses), func(a addr) bool { return slices.ContainsFunc(carried, a.Within) })
+		for _, stop := range earlier {
+			var here []addr
+			here, others = partition(others, stop)
+			c.chain(latest(append(here, stop+rest)), member.Repeated)
+		}
+		here, others := partition(others, last)
+		c.follow(member, latest(slices.Concat(others, here, []addr{last + rest})), slices.Concat(carried, earlier))
+	}
+}
+
+func partition(addresses []addr, outer addr) (in, out []addr) {
+	for _, a := range addresses {
+		if a.Within(outer) {
+			in = append(in, a)
+		} else {
+			out = append(out, a)
+		}
+	}
+	return in, out
+}
+
+func (c *chains) chain(stops []addr, whole bool) {
+	var from addr
+	for i, stop := range stops {
+		if i < len(stops)-1 && c.started[stop] {
+			continue
+		}
+		if from != "" {
+			c.started[from] = true
+			c.links = append(c.links, link{from, c.head(stop), whole})
+		}
+		from = stop
+	}
+}
+
+// head returns the start of the moves by others that end at an address.
+func (c *chains) head(a addr) addr {
+	// The bound is for the user's moves, which may run in a circle.
+	for range len(c.foreign) {
+		from, ok := c.foreign[a]
+		if !ok {
+			break
+		}
+		a = from
+	}
+	return a
+}
+
+// forgetting returns the addresses for removed blocks. Such a block takes all
+// instances or none, and only of what is not declared. An object that shares its
+// block is therefore first moved to a name of its own.
+func (r *run) forgetting(records []*record, c *chains) (removals []addr) {
+	if !slices.ContainsFunc(records, func(rec *record) bool { return rec.Status == manifest.Forgotten }) {
+		return nil
+	}
+	done, shared := map[addr]bool{}, map[addr]bool{}
+	for _, removal := range slices.Concat(r.Removals, r.Foreign.Removals) {
+		done[manifest.AddrOf(removal.From)] = true
+	}
+	for _, origin := range r.Result.Forgotten {
+		done[manifest.AddrOf(origin)] = true
+	}
+	for _, rec := range records {
+		if rec.Status == manifest.Present || rec.Status == manifest.Absent && !rec.Repeated {
+			for _, a := range rec.Addresses {
+				shared[a.Unkeyed()] = true
+			}
+		}
+	}
+	for _, rec := range records {
+		if rec.Status != manifest.Forgotten {
+			continue
+		}
+		for _, a := range rec.Addresses {
+			block := a.Unkeyed()
+			if within(block, done) || c.started[a] {
+				continue
+			}
+			if shared[block] || r.occupant(a.Root()) != nil {
+				block = addr(a.Type() + ".forgotten_" + addrs.Hash(string(a)))
+				if rec.Repeated {
+					c.chain([]addr{a, block}, true)
+				} else {
+					c.chain([]addr{a, block + "[0]"}, false)
+				}
+			}
+			if !done[block] {
+				done[block], removals = true, append(removals, block)
+			}
+		}
+	}
+	return removals
+}

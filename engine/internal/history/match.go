@@ -1,0 +1,116 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+)
+
+// identity is what makes a record and an object the same thing.
+type identity struct {
+	origin   addr
+	repeated bool
+}
+
+// match gives each of a group's objects a record that ends at its address.
+func (r *run) match(g *group, aliases map[addr][]addr) {
+	if len(g.records) > 0 {
+		exact := func(a addr) addr { return a }
+		g.claim(exact, func(o *object) []addr { return []addr{o.origin} })
+		g.claim(exact, (*object).origins)
+		g.claim(addr.Unindexed, (*object).origins)
+		g.claim(addr.Unindexed, func(o *object) []addr { return aliased(o.origin, aliases) })
+	}
+	containers := indexContainers(g.records)
+	for _, o := range g.objects {
+		if o.record != nil && o.record.present {
+			r.out.Previous[o.Object] = o.record.Address()
+		}
+		if o.held {
+			continue
+		}
+		if o.record == nil {
+			o.record = &record{Object: &manifest.Object{}, group: g, owner: o}
+			g.records = append(g.records, o.record)
+		}
+		r.inherit(o, containers)
+		*o.record.Object = manifest.Object{
+			Origin: o.origin, Addresses: latest(append(o.record.Addresses, o.address)),
+			Repeated: o.Repeated, Main: o.main, Guarded: o.Guarded,
+		}
+	}
+	r.absorb(g)
+}
+
+// origins returns the origin, and then the earlier ones from the latest back.
+func (o *object) origins() []addr {
+	all := []addr{o.origin}
+	for _, place := range slices.Backward(o.Former) {
+		all = append(all, manifest.AddrOf(place.Origin))
+	}
+	return all
+}
+
+// aliased returns what an origin was before the instances that its keys name were renamed.
+func aliased(origin addr, aliases map[addr][]addr) (all []addr) {
+	for upTo, part := range origin.Parts() {
+		for _, key := range aliases[part] {
+			all = append(all, upTo[:len(upTo)-len(part)]+key+origin[len(upTo):])
+		}
+	}
+	return all
+}
+
+// claim gives the objects that have no present record the free ones with their
+// origins. Two present records are two things in the state, and never merge.
+func (g *group) claim(form func(addr) addr, origins func(*object) []addr) {
+	var free map[identity][]*record
+	for _, o := range g.objects {
+		if o.record != nil && o.record.present {
+			continue
+		}
+		if free == nil {
+			free = map[identity][]*record{}
+			for _, rec := range g.records {
+				id := identity{form(rec.Origin), rec.Repeated}
+				free[id] = append(free[id], rec)
+			}
+		}
+		for _, origin := range origins(o) {
+			for _, rec := range free[identity{form(origin), o.Repeated}] {
+				if rec.owner == nil && (rec.present || !o.held) {
+					o.take(rec)
+				}
+			}
+		}
+	}
+	g.records = slices.DeleteFunc(g.records, func(rec *record) bool { return rec.owner != nil && rec.owner.record != rec })
+}
+
+func (o *object) take(rec *record) {
+	older := o.record
+	if older != nil && older.present {
+		if rec.present {
+			return
+		}
+		rec, older = older, rec
+	}
+	if older != nil {
+		rec.Addresses, older.owner = latest(slices.Concat(older.Addresses, rec.Addresses)), o
+	}
+	o.record, rec.owner, rec.Origin = rec, o, o.origin
+}
+
+// latest keeps the last of each address, which is how a change back leaves no loop.
+func latest(addresses []addr) []addr {
+	if len(addresses) < 2 {
+		return addresses
+	}
+	var kept []addr
+	for i, a := range addresses {
+		if !slices.Contains(addresses[i+1:], a) {
+			kept = append(kept, a)
+		}
+	}
+	return kept
+}

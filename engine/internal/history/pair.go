@@ -1,0 +1,196 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+	"github.com/tfexpand/tfexpand/nodes"
+)
+
+// cloudNameLabel starts the labels, among a registry's unique values, of the
+// names whose change replaces a resource.
+const cloudNameLabel = "cloud name"
+
+// gather makes a group of each of this run's instances.
+func (r *run) gather() {
+	groups := map[*nodes.Instance]*group{}
+	for _, instance := range append([]*nodes.Instance{nil}, r.Result.Instances...) {
+		now := cmp.Or(instance, &nodes.Instance{})
+		g := &group{now: now, next: &manifest.Instance{Entry: now.Entry, Key: now.Key, Prefix: now.Prefix, HoldsData: now.HoldsData}}
+		groups[instance], r.groups = g, append(r.groups, g)
+	}
+	for _, source := range r.Result.Objects {
+		if source.Address.Resource.Mode != addrs.Managed {
+			continue
+		}
+		g := groups[source.Instance]
+		o := &object{Object: source, group: g, origin: manifest.AddrOf(source.Origin), address: manifest.AddrOf(source.Address)}
+		g.objects, g.next.File = append(g.objects, o), cmp.Or(g.next.File, o.File)
+		if o.held = r.TakenOver[o.File] && !r.isDeclared(o); o.held {
+			continue
+		}
+		r.current[o.address.Unindexed()] = o
+		if o.Repeated || o.Address.IsCall() {
+			r.containers[o.address] = o
+		}
+	}
+	for _, claim := range r.Result.Claims {
+		if claim.Instance != nil && strings.HasPrefix(claim.Label, cloudNameLabel) {
+			next := groups[claim.Instance].next
+			if next.CloudNames == nil {
+				next.CloudNames = map[string][]string{}
+			}
+			next.CloudNames[claim.Label] = append(next.CloudNames[claim.Label], claim.Value)
+		}
+	}
+	for _, g := range r.groups {
+		r.markMain(g)
+	}
+}
+
+// isDeclared reports whether the user's files have a block that gives o its address.
+func (r *run) isDeclared(o *object) bool {
+	root := o.address.Root()
+	block, ok := r.declared[root]
+	return ok && (root != o.address.Block() || block.Repeated == (o.Repeated || o.address.HasKey()))
+}
+
+// markMain marks the resource that the entry imports. Failing that, it is the
+// first one labelled "this", or else the first.
+func (r *run) markMain(g *group) {
+	if imported := r.imported(g); imported.Type != "" {
+		for _, o := range g.objects {
+			o.main = o.Origin.Resource == imported && len(o.Origin.Steps) == 1
+		}
+	} else if len(g.objects) > 0 && g.next.Entry != "" {
+		i := slices.IndexFunc(g.objects, func(o *object) bool { return o.Origin.Resource.Name == "this" })
+		g.objects[max(i, 0)].main = true
+	}
+}
+
+func (r *run) imported(g *group) addrs.Resource {
+	if entry := r.entries[g.next.Entry]; entry != nil {
+		return entry.Import
+	}
+	return addrs.Resource{}
+}
+
+// pairing hands the manifest's instances out to the groups, each once.
+type pairing struct {
+	free map[[2]string]*manifest.Instance
+	// aliases leads from the keys under which other modules know an instance
+	// now to those under which they knew it.
+	aliases map[addr][]addr
+}
+
+// pair finds each group's past, and makes groups of the instances that are left.
+func (r *run) pair() map[addr][]addr {
+	p := &pairing{free: map[[2]string]*manifest.Instance{}, aliases: map[addr][]addr{}}
+	for _, old := range r.Last {
+		p.free[[2]string{old.Entry, old.Key}] = old
+	}
+	// A rename comes first, or a new item with the old name would get the old objects.
+	for _, g := range r.groups {
+		if own := p.named(g, g.now.Key); own == nil || !own.IsPresent() {
+			for _, key := range slices.Backward(g.now.RenamedFrom) {
+				if old := p.named(g, key); old != nil && old.IsPresent() && g.before == nil {
+					p.give(g, old)
+				}
+			}
+		}
+	}
+	for _, g := range r.groups {
+		p.give(g, p.named(g, g.now.Key))
+	}
+	for _, g := range r.groups {
+		for _, key := range g.now.RenamedFrom {
+			if old := p.named(g, key); old != nil && old.IsPresent() {
+				r.out.Merges = append(r.out.Merges, Rename{Instance: g.now, OldKey: key})
+			} else {
+				p.give(g, old)
+			}
+		}
+	}
+	p.pairTheRest(r.groups, r.Last)
+	for _, old := range r.Last {
+		if p.isFree(old) {
+			next := *old
+			next.Objects = nil
+			g := &group{next: &next}
+			p.give(g, old)
+			r.groups = append(r.groups, g)
+		}
+	}
+	return p.aliases
+}
+
+// pairTheRest recognises a rename that is taken back, and an entry whose id has changed.
+func (p *pairing) pairTheRest(groups []*group, last []*manifest.Instance) {
+	byEarlierKey, byPrefix := map[[2]string]*manifest.Instance{}, map[string]*manifest.Instance{}
+	for _, old := range last {
+		if p.isFree(old) && old.Entry != "" {
+			byPrefix[old.Prefix] = old
+			for _, key := range old.EarlierKeys {
+				byEarlierKey[[2]string{old.Entry, key}] = old
+			}
+		}
+	}
+	for _, g := range groups {
+		for _, old := range []*manifest.Instance{byEarlierKey[[2]string{g.now.Entry, g.now.Key}], byPrefix[g.now.Prefix]} {
+			if old != nil && p.isFree(old) && (g.before == nil || !g.before.IsPresent()) {
+				p.give(g, old)
+			}
+		}
+	}
+}
+
+func (p *pairing) named(g *group, key string) *manifest.Instance {
+	return p.free[[2]string{g.next.Entry, key}]
+}
+
+func (p *pairing) isFree(old *manifest.Instance) bool {
+	return p.free[[2]string{old.Entry, old.Key}] != nil
+}
+
+func (p *pairing) give(g *group, old *manifest.Instance) {
+	if old == nil {
+		return
+	}
+	delete(p.free, [2]string{old.Entry, old.Key})
+	next := g.next
+	if g.before == nil || old.IsPresent() {
+		g.before = old
+	}
+	next.File = cmp.Or(next.File, old.File)
+	keys := slices.Concat(next.EarlierKeys, old.EarlierKeys, []string{old.Key})
+	slices.Sort(keys)
+	next.EarlierKeys = slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == next.Key })
+
+	oldCall := addr("module." + old.Prefix)
+	for _, o := range old.Objects {
+		if o.Origin.Within(oldCall) {
+			o.Origin = addr("module."+next.Prefix) + o.Origin[len(oldCall):]
+		}
+		g.records = append(g.records, &record{Object: o, group: g, present: o.Status == manifest.Present})
+	}
+	p.alias(next.Key, old.Key)
+	p.alias(channelKey(next), channelKey(old))
+}
+
+func (p *pairing) alias(now, before string) {
+	if now != before {
+		key := addr(addrs.StringKey(now).String())
+		p.aliases[key] = append(p.aliases[key], addr(addrs.StringKey(before).String()))
+	}
+}
+
+// channelKey is the key of an instance's exports, unless the registry gives another.
+func channelKey(i *manifest.Instance) string {
+	if i.Key == "" {
+		return i.Prefix
+	}
+	return strings.TrimSuffix(i.Prefix, "_"+addrs.Clean(i.Key)) + "-" + i.Key
+}

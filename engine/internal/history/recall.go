@@ -1,0 +1,58 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+)
+
+// recall adds the earlier addresses that no manifest has recorded: those before
+// an item's renamed_from, and those that moved blocks in the files start from.
+func (r *run) recall() {
+	into := map[addr]addr{}
+	for _, move := range r.Found.Moves {
+		into[manifest.AddrOf(move.To)] = manifest.AddrOf(move.From)
+	}
+	for _, g := range r.groups {
+		for _, o := range g.objects {
+			if o.record == nil {
+				continue
+			}
+			prepend := func(a addr) bool {
+				ok := !(o.Repeated && a.HasKey()) && r.reserve(a)
+				if ok {
+					o.record.Addresses = slices.Insert(o.record.Addresses, 0, a)
+				}
+				return ok
+			}
+			for from := into[o.record.Addresses[0]]; from != "" && prepend(from); {
+				from = into[from]
+			}
+			if g.before == nil && !o.held {
+				for _, prefix := range slices.Backward(g.earlierPrefixes()) {
+					prepend(manifest.AddrOf(reprefixed(o.Address, g.now.Prefix, prefix)))
+				}
+			}
+		}
+	}
+}
+
+// reserve takes an address that nothing has or has had, and reports whether it could.
+func (r *run) reserve(a addr) bool {
+	if r.taken == nil {
+		r.taken = map[addr]bool{}
+		for _, g := range r.groups {
+			for _, rec := range g.records {
+				for _, a := range rec.Addresses {
+					r.taken[a] = true
+				}
+			}
+		}
+	}
+	_, declared := r.declared[a.Root()]
+	if r.taken[a] || declared || r.containers[a.Block()] != nil {
+		return false
+	}
+	r.taken[a] = true
+	return true
+}

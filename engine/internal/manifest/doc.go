@@ -1,0 +1,3 @@
+// Package manifest reads and writes the file in which an output folder
+// remembers its platform, its files, and the addresses that each object has had.
+package manifest
