@@ -72,8 +72,7 @@ type (
 		Group                        bool
 	}
 
-	// Template joins two or more parts into a string. No two literal strings
-	// are neighbours.
+	// Template joins one or more parts into a string.
 	Template struct{ Parts []Expr }
 
 	// Tuple is a tuple constructor.

@@ -1,0 +1,89 @@
+package partial
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+)
+
+const (
+	// maxSize bounds one value: its members at all depths, and its text in units of textUnit.
+	maxSize  = 2 * funcs.MaxElements
+	textUnit = 64
+	// maxSteps bounds the work of one walk.
+	maxSteps = 20_000_000
+	// maxDepth bounds how deeply one evaluation nests.
+	maxDepth = 1000
+	// checkEvery is how many steps pass between looks at the context.
+	checkEvery = 1 << 12
+)
+
+// Budget is the work that the evaluations of one walk may do between them.
+// Running out is no failure that try could catch: it ends the walk.
+type Budget struct {
+	ctx         context.Context
+	steps, next int
+	// Exceeded is the reason for stopping, once there is one.
+	Exceeded *Failure
+}
+
+// NewBudget returns a full budget that also ends with the context.
+func NewBudget(ctx context.Context) *Budget { return &Budget{ctx: ctx} }
+
+// Spend reports whether there is still budget after some work at a place.
+func (b *Budget) Spend(steps int, at hcl.Range) bool {
+	if b.steps += steps; b.steps >= b.next {
+		b.next = b.steps + checkEvery
+		if b.ctx.Err() != nil {
+			b.stop("Interrupted", "The run was stopped before it finished.", at, nil)
+		}
+		if b.steps > maxSteps {
+			b.stop("Too much to evaluate", fmt.Sprintf("The configuration takes more than %d steps to work out, and ran out here. Look for nested loops or a very large count.", maxSteps), at, nil)
+		}
+	}
+	return b.Exceeded == nil
+}
+
+func (b *Budget) stop(summary, detail string, at hcl.Range, deps *Deps) {
+	if b.Exceeded == nil {
+		b.Exceeded = &Failure{Diagnostic: problem(at, summary, detail), Deps: deps}
+	}
+}
+
+func (b *Budget) tooLarge(what string, at hcl.Range, deps *Deps) Value {
+	b.stop("Value too large", what+" Make it smaller.", at, deps)
+	return b.exhausted()
+}
+
+func (b *Budget) exhausted() Value { return Fail(b.Exceeded.Diagnostic) }
+
+func problem(at hcl.Range, summary, detail string) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at}
+}
+
+// measure returns a value's size, or some size above the limit.
+func measure(val cty.Value, limit int) int {
+	val, _ = val.Unmark()
+	switch {
+	case !val.IsKnown() || val.IsNull():
+		return 1
+	case val.Type() == cty.String:
+		return 1 + len(val.AsString())/textUnit
+	case val.Type().IsPrimitiveType():
+		return 1
+	}
+	size := 1
+	for _, member := range val.Elements() {
+		if size += measure(member, limit-size); size > limit {
+			break
+		}
+	}
+	return size
+}
+
+// Size is roughly how many values and operators it takes to write the value.
+func (v Value) Size() int { return v.size }

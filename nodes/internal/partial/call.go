@@ -1,0 +1,210 @@
+package partial
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// invocation is a call whose arguments are evaluated.
+type invocation struct {
+	name   string
+	f      funcs.Func
+	args   []Value
+	expand bool
+	at     hcl.Range
+}
+
+func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) Value {
+	c := invocation{name: strings.TrimPrefix(expr.Name, "core::"), expand: expr.ExpandFinal, at: expr.Range()}
+	if (c.name == "try" || c.name == "can") && !c.expand && len(expr.Args) > 0 {
+		return e.catch(c.name, expr)
+	}
+	c.args = e.evalAll(expr.Args)
+	spread := c.spread()
+	var found bool
+	if c.f, found = funcs.Lookup(c.name); !found {
+		c.f, found = funcs.LookupFile(c.name, e.Scope.Files())
+	}
+	if !found || c.expand {
+		return c.unknown().After(spread)
+	}
+	return e.invoke(&c).After(spread)
+}
+
+// spread puts the members of an expanded last argument in its place, if they are known.
+func (c *invocation) spread() *Deps {
+	if !c.expand {
+		return nil
+	}
+	last := c.args[len(c.args)-1]
+	s := last.contents()
+	if s == nil || s.keyed || s.indirect || last.failure != nil {
+		return nil
+	}
+	c.args, c.expand = append(c.args[:len(c.args)-1], last.members(s)...), false
+	return s.own
+}
+
+// unknown leaves a call to Terraform without knowing what the function does.
+func (c *invocation) unknown() Value {
+	out := residual(&syntax.Call{Name: c.name, Args: exprsOf(c.args), Expand: c.expand}, c.args...).with(mayFail)
+	if out.failure != nil {
+		return out.failed(out.failure.Diagnostic)
+	}
+	if out.has(secrecy) || c.name == "sensitive" {
+		out.flags |= secrecy
+	}
+	if funcs.Impure(c.name) || strings.HasPrefix(c.name, "provider::") {
+		out.flags |= impure
+	}
+	if ty := funcs.ReturnType(c.name); ty != cty.DynamicPseudoType {
+		return out.typed(cty.UnknownVal(ty))
+	}
+	return out
+}
+
+// residual leaves a call of a known function to Terraform.
+func (c *invocation) residual() Value {
+	out := c.unknown()
+	out.expr = c.written()
+	return out
+}
+
+func (e *Evaluator) invoke(c *invocation) Value {
+	known := allKnown(c.args...)
+	if !known {
+		if whole := residual(nil, c.args...); whole.failure != nil {
+			return c.residual()
+		}
+		if out, ok := c.structural(); ok {
+			return out
+		}
+	}
+	vals := make([]cty.Value, len(c.args))
+	for i, arg := range c.args {
+		if vals[i] = arg.val; !known {
+			vals[i] = arg.Certain()
+		}
+		if arg.has(vague) {
+			vals[i] = cty.DynamicVal
+		}
+		e.Budget.Spend(arg.size/8, c.at)
+	}
+	val, err := c.apply(vals)
+	switch {
+	case errors.Is(err, funcs.ErrTooLarge):
+		return e.Budget.tooLarge(fmt.Sprintf("The call of %s is refused: %s.", c.name, err), c.at, depsOf(c.args))
+	case errors.Is(err, funcs.ErrLate) || err != nil && !known:
+		return c.residual()
+	case err != nil:
+		return c.residual().failed(problem(c.at, "Error in function call", fmt.Sprintf("The call of %s fails: %s.", c.name, strings.TrimSuffix(err.Error(), "."))))
+	case known && val.IsWhollyKnown():
+		return e.result(c, val)
+	default:
+		return c.approximate(val)
+	}
+}
+
+func (e *Evaluator) result(c *invocation, val cty.Value) Value {
+	out := Known(val)
+	out.deps = depsOf(c.args)
+	e.Budget.Spend(out.size/8, c.at)
+	// A document reads better as a structure than as one line of text.
+	if c.name == "jsonencode" && !val.IsMarked() && !c.args[0].val.Type().IsPrimitiveType() && c.args[0].size > 1 {
+		out.expr = c.written()
+	}
+	return out
+}
+
+// approximate returns a late call, with what the function made of what is certain.
+func (c *invocation) approximate(val cty.Value) Value {
+	out := c.residual()
+	val, _ = val.UnmarkDeep()
+	anyVague := false
+	for _, arg := range c.args {
+		anyVague = anyVague || arg.has(vague)
+	}
+	if !anyVague && !val.Type().HasDynamicTypes() && c.name != "issensitive" {
+		out = out.typed(val)
+	}
+	if c.name == "jsonencode" {
+		out.flags = out.flags&^mayFail | c.args[0].flags&mayFail
+	}
+	return out.folded()
+}
+
+func (c *invocation) parameter(i int) *function.Parameter {
+	if params := c.f.Params(); i < len(params) {
+		return &params[i]
+	}
+	return c.f.VarParam()
+}
+
+func (c *invocation) arityError() error {
+	switch want := len(c.f.Params()); {
+	case len(c.args) < want:
+		return fmt.Errorf("it needs %d arguments, and has %d", want, len(c.args))
+	case len(c.args) > want && c.f.VarParam() == nil:
+		return fmt.Errorf("it takes %d arguments, and has %d", want, len(c.args))
+	default:
+		return nil
+	}
+}
+
+func (c *invocation) apply(vals []cty.Value) (cty.Value, error) {
+	if err := c.arityError(); err != nil {
+		return cty.NilVal, err
+	}
+	for i, val := range vals {
+		var err error
+		if vals[i], err = convert.Convert(val, c.parameter(i).Type); err != nil {
+			return cty.NilVal, fmt.Errorf("argument %d has the wrong type: %w", i+1, err)
+		}
+	}
+	return c.f.Call(vals)
+}
+
+// written returns the call with as few conversions in its arguments as its result allows.
+func (c *invocation) written() syntax.Expr {
+	args := exprsOf(c.args)
+	call := &syntax.Call{Name: c.name, Args: args, Views: make([]syntax.View, len(args))}
+	for i := range args {
+		switch param := c.parameter(i); {
+		case c.name == "jsonencode" || c.name == "yamlencode":
+			call.Views[i] = syntax.Encoded
+		case i == 0 && (c.name == "length" || c.name == "element" || c.name == "contains"):
+			call.Views[i] = syntax.Members
+		case param != nil && !param.Type.HasDynamicTypes():
+			call.Views[i] = syntax.Fixed
+		}
+	}
+	if c.name != "merge" && c.name != "concat" {
+		return call
+	}
+	// These differ only in the kind of container, and in unifying lists to strings.
+	bare := &syntax.Call{Name: c.name}
+	hiddenIn := syntax.Members
+	if c.name == "concat" {
+		hiddenIn = syntax.Fixed
+	}
+	for i, arg := range c.args {
+		if s := arg.contents(); arg.IsKnown() && !arg.has(secret) && s != nil && len(s.members) == 0 && s.keyed == (c.name == "merge") && !s.set {
+			continue
+		}
+		bare.Args, bare.Views = append(bare.Args, args[i]), append(bare.Views, syntax.Members)
+	}
+	if len(bare.Args) == 0 {
+		return call
+	}
+	return &syntax.Conversion{Exact: call, Bare: bare, HiddenIn: hiddenIn}
+}

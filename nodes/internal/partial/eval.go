@@ -1,0 +1,145 @@
+package partial
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+)
+
+// Scope gives meaning to the references that an expression does not declare itself.
+type Scope interface {
+	// Resolve returns the value that a reference starts with, and the steps that are left.
+	Resolve(hcl.Traversal) (Value, hcl.Traversal)
+	// Files is where file functions read, or nil to leave them late.
+	Files() funcs.Files
+}
+
+// Evaluator evaluates expressions in one scope. It is not safe for concurrent use.
+type Evaluator struct {
+	Scope  Scope
+	Budget *Budget
+
+	variables []variable
+	// caught counts the calls of try and can around the expression at hand.
+	caught int
+	depth  int
+}
+
+// variable is that of a loop or a dynamic block, or a splat's item.
+type variable struct {
+	name  string
+	item  *hclsyntax.AnonSymbolExpr
+	value Value
+}
+
+// Let gives a name a value while body runs.
+func (e *Evaluator) Let(name string, value Value, body func()) {
+	e.variables = append(e.variables, variable{name: name, value: value})
+	body()
+	e.variables = e.variables[:len(e.variables)-1]
+}
+
+// Eval evaluates an expression.
+func (e *Evaluator) Eval(expr hclsyntax.Expression) Value {
+	if e.depth >= maxDepth {
+		e.Budget.stop("Expression too deep", fmt.Sprintf("An expression may nest %d levels deep. Move parts of it into locals.", maxDepth), expr.Range(), nil)
+	}
+	if !e.Budget.Spend(1, expr.Range()) {
+		return e.Budget.exhausted()
+	}
+	e.depth++
+	v := e.dispatch(expr)
+	e.depth--
+	if v.size > maxSize {
+		return e.Budget.tooLarge(fmt.Sprintf("A value may hold %d members in all, or %d MiB of text.", maxSize, maxSize*textUnit>>20), expr.Range(), v.deps)
+	}
+	return v
+}
+
+func (e *Evaluator) dispatch(expr hclsyntax.Expression) Value {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return e.checked(derived(expr.Val, 0), expr.Range())
+	case *hclsyntax.ParenthesesExpr:
+		return e.Eval(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.Eval(expr.Wrapped)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.traverse(e.resolve(expr.Traversal))
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.Eval(expr.Source), expr.Traversal)
+	case *hclsyntax.IndexExpr:
+		return e.index(e.Eval(expr.Collection), e.Eval(expr.Key), expr.Range())
+	case *hclsyntax.AnonSymbolExpr:
+		return e.variables[slices.IndexFunc(e.variables, func(v variable) bool { return v.item == expr })].value
+	case *hclsyntax.SplatExpr:
+		return e.splat(expr)
+	case *hclsyntax.UnaryOpExpr:
+		return e.unary(expr)
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(expr)
+	case *hclsyntax.ConditionalExpr:
+		return conditional(e.Eval(expr.Condition), e.Eval(expr.TrueResult), e.Eval(expr.FalseResult), expr)
+	case *hclsyntax.TupleConsExpr:
+		return Tuple(e.evalAll(expr.Exprs))
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(expr)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return e.objectKey(expr)
+	case *hclsyntax.ForExpr:
+		return e.loop(expr)
+	case *hclsyntax.TemplateExpr:
+		return template(e.evalAll(expr.Parts), expr.Range())
+	case *hclsyntax.TemplateJoinExpr:
+		return joined(e.Eval(expr.Tuple), expr.Range())
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(expr)
+	default:
+		e.Budget.stop("Unsupported expression", "This kind of expression cannot be inlined. Write it another way.", expr.Range(), nil)
+		return e.Budget.exhausted()
+	}
+}
+
+func (e *Evaluator) evalAll(exprs []hclsyntax.Expression) []Value {
+	values := make([]Value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = e.Eval(expr)
+	}
+	return values
+}
+
+func (e *Evaluator) resolve(t hcl.Traversal) (Value, hcl.Traversal) {
+	name := t.RootName()
+	for i := len(e.variables) - 1; i >= 0; i-- {
+		if e.variables[i].name == name {
+			return e.variables[i].value, t[1:]
+		}
+	}
+	return e.Scope.Resolve(t)
+}
+
+// Touch returns what references stand for. Terraform orders by them even
+// where they are never evaluated, as in a loop over nothing.
+func (e *Evaluator) Touch(references []hcl.Traversal) *Deps {
+	all := make([]*Deps, len(references))
+	for i, t := range references {
+		v, steps := e.resolve(t)
+		if v.shape != nil {
+			v = e.traverse(v, steps)
+		}
+		all[i] = v.deps
+	}
+	return Join(all...)
+}
+
+// checked refuses a number that is too large to compute with.
+func (e *Evaluator) checked(v Value, at hcl.Range) Value {
+	if bare, _ := v.val.Unmark(); bare.IsKnown() && !bare.IsNull() && !isInfinite(bare) && funcs.CheckNumber(bare) != nil {
+		return e.Budget.tooLarge("A number may have about 1,200 digits.", at, v.deps)
+	}
+	return v
+}

@@ -1,0 +1,280 @@
+package partial
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// Value is the outcome of evaluating an expression. It is immutable.
+type Value struct {
+	// val is the value itself if known. If late, it is what is certain should
+	// evaluation succeed; if failing, what HCL returns beside the error.
+	val cty.Value
+	// expr is nil where the shape or val says how to write the value.
+	expr     syntax.Expr
+	shape    *shape
+	deps     *Deps
+	failure  *Failure
+	resource *Resource
+	// size is roughly how many values and operators it takes to write.
+	size  int
+	flags flags
+}
+
+type flags uint16
+
+const (
+	late flags = 1 << iota
+	// vague says that Terraform will see a more exact type than val has.
+	vague
+	mayFail
+	// held says that the value passes through a local that may fail. No try
+	// can catch that, but folding would lose it.
+	held
+	impure
+	// secret says that the value may be sensitive, and secretWithin that a member may.
+	secret
+	secretWithin
+	// tainted says that the reason is a declaration, and not just our ignorance.
+	tainted
+	// viaParent marks a member that can only be written as a step from its container.
+	viaParent
+	// bound says that Bind has nothing left to name.
+	bound
+
+	secrecy   = secret | secretWithin
+	inherited = mayFail | held | impure | tainted
+)
+
+// Failure is an error that is certain once its expression is reached.
+type Failure struct {
+	Diagnostic *hcl.Diagnostic
+	// Deps is what the failing operation was given.
+	Deps *Deps
+	// Sensitive says that a sensitive value was among that.
+	Sensitive bool
+}
+
+// Resource is what is known of a resource's attributes without its provider.
+type Resource struct {
+	// PlainStrings are strings that are never sensitive.
+	PlainStrings []string
+	// Checked are sure to exist.
+	Checked map[string]bool
+	// Instance is set if the value is the collection of a late count or for_each.
+	Instance *Resource
+}
+
+// Known returns a known value.
+func Known(val cty.Value) Value { return derived(val, secrecy) }
+
+// derived returns a known value that has marks only if its sources did.
+func derived(val cty.Value, sources flags) Value {
+	v := Value{val: val}
+	if sources&secrecy != 0 {
+		bare, _ := val.Unmark()
+		if val.IsMarked() {
+			v.flags |= secret | tainted
+		}
+		if !bare.Type().IsPrimitiveType() && bare.ContainsMarked() {
+			v.flags |= secretWithin | tainted
+		}
+	}
+	v.size = measure(val, maxSize)
+	return v
+}
+
+// Late returns an expression that cannot fail and is not sensitive. What is
+// certain about it is given as an unknown value.
+func Late(expr syntax.Expr, like cty.Value) Value {
+	v := Value{val: like, expr: expr, size: 1, flags: late | bound}
+	if like.Type().HasDynamicTypes() {
+		v.flags |= vague
+	}
+	return v
+}
+
+// Opaque returns an expression that cannot fail, of which nothing else is known.
+func Opaque(expr syntax.Expr) Value { return Late(expr, cty.DynamicVal).with(secrecy) }
+
+// Declared returns a reference to something that is sensitive already.
+func Declared(expr syntax.Expr, like cty.Value) Value { return Late(expr, like).with(secret | tainted) }
+
+// Instance returns a reference to a resource.
+func Instance(expr syntax.Expr, r *Resource) Value {
+	v := Late(expr, cty.DynamicVal).with(secretWithin)
+	v.resource = r
+	return v
+}
+
+// Fail returns a failing value.
+func Fail(diag *hcl.Diagnostic) Value {
+	never := &syntax.Index{Collection: &syntax.Tuple{}, Key: &syntax.Literal{Value: cty.Zero}}
+	return Value{expr: never, size: 1}.failed(diag)
+}
+
+// IsKnown reports whether Cty is the whole truth.
+func (v Value) IsKnown() bool { return !v.has(late) }
+
+// Cty returns a known value, with its marks.
+func (v Value) Cty() cty.Value { return v.val }
+
+// Certain returns what is certain of the value, without marks. It may be wholly
+// known for a late value, whose sensitivity or success is then what is open.
+func (v Value) Certain() cty.Value {
+	if !v.has(secrecy) {
+		return v.val
+	}
+	bare, _ := v.val.UnmarkDeep()
+	return bare
+}
+
+// IsNull reports a known null that is not sensitive.
+func (v Value) IsNull() bool { return v.IsKnown() && !v.has(secret) && v.val.IsNull() }
+
+// IsSensitive reports whether something declared sensitive is in the value.
+func (v Value) IsSensitive() bool { return v.has(tainted) }
+
+// Failure returns the error of a failing value, or nil.
+func (v Value) Failure() *Failure { return v.failure }
+
+// Deps returns what the value was made from.
+func (v Value) Deps() *Deps { return v.deps }
+
+// Expr returns the expression to write.
+func (v Value) Expr() syntax.Expr {
+	switch {
+	case v.expr != nil:
+		return v.expr
+	case v.shape != nil:
+		return v.shape.constructor()
+	default:
+		return &syntax.Literal{Value: v.val}
+	}
+}
+
+// After returns the value with more behind it and behind each member.
+func (v Value) After(deps *Deps) Value {
+	if deps == nil {
+		return v
+	}
+	v.deps = Join(v.deps, deps)
+	if v.shape != nil {
+		s := *v.shape
+		s.own = Join(s.own, deps)
+		v.shape = &s
+	}
+	return v
+}
+
+// Sensitive returns the value marked as sensitive.
+func (v Value) Sensitive() Value {
+	if v.IsKnown() {
+		return Value{val: v.val.Mark(funcs.Sensitive), deps: v.deps, size: v.size, flags: v.flags | secret | tainted}
+	}
+	call := func(view syntax.View) syntax.Expr {
+		return &syntax.Call{Name: "sensitive", Args: []syntax.Expr{v.Expr()}, Views: []syntax.View{view}}
+	}
+	expr := &syntax.Conversion{Exact: call(syntax.Exact), Bare: call(syntax.Fixed), HiddenIn: syntax.Fixed}
+	return v.behind(residual(expr, v).with(secret | tainted))
+}
+
+func (v Value) has(f flags) bool { return v.flags&f != 0 }
+
+func (v Value) with(f flags) Value {
+	v.flags |= f
+	return v
+}
+
+func (v Value) without(f flags) Value {
+	v.flags &^= f
+	return v
+}
+
+func (v Value) fallible() bool { return v.failure != nil || v.has(mayFail) }
+
+// untyped reports a value that Terraform too sees without a type: a bare null
+// or what is left of an error.
+func (v Value) untyped() bool { return !v.has(vague) && v.val.Type() == cty.DynamicPseudoType }
+
+func (v Value) is(ty cty.Type) bool { return !v.has(vague) && v.val.Type().Equals(ty) }
+
+func (v Value) notNull() bool {
+	if v.shape != nil || v.resource != nil {
+		return true
+	}
+	bare, _ := v.val.Unmark()
+	if bare.IsKnown() {
+		return !bare.IsNull()
+	}
+	return bare.Range().DefinitelyNotNull()
+}
+
+// isSafe reports a value that an operation on the type will take as it is.
+func (v Value) isSafe(ty cty.Type) bool { return v.is(ty) && v.notNull() }
+
+// residual returns a late operation of which nothing is known yet. It is
+// sensitive at most if an operand is.
+func residual(expr syntax.Expr, operands ...Value) Value {
+	v := Value{val: cty.DynamicVal, expr: expr, deps: depsOf(operands), size: 1, flags: late | vague}
+	for i := range operands {
+		operand := &operands[i]
+		v.flags |= operand.flags & (inherited | secrecy)
+		v.size += operand.size
+		if v.failure == nil {
+			v.failure = operand.failure
+		}
+	}
+	return v
+}
+
+// typed says what is certain of a late value whose type is exact.
+func (v Value) typed(like cty.Value) Value {
+	v.val = like
+	if like.Type().IsPrimitiveType() {
+		v.flags &^= secretWithin
+	}
+	return v.without(vague)
+}
+
+// failed makes the operation fail, unless an operand did so first.
+func (v Value) failed(diag *hcl.Diagnostic) Value {
+	if v.failure == nil {
+		plain := hcl.Diagnostic{Severity: hcl.DiagError, Summary: diag.Summary, Detail: diag.Detail, Subject: diag.Subject}
+		v.failure = &Failure{Diagnostic: &plain, Deps: v.deps, Sensitive: v.has(tainted)}
+	}
+	v.val, v.shape, v.resource = cty.DynamicVal, nil, nil
+	v.flags = v.flags&(impure|held) | late
+	return v
+}
+
+// folded makes a late value known if nothing about it is open.
+func (v Value) folded() Value {
+	if !v.has(secrecy) {
+		v.flags &^= tainted
+	}
+	if v.failure != nil || v.has(vague|mayFail|held|secrecy) || !v.has(late) || !v.val.IsWhollyKnown() {
+		return v
+	}
+	return derived(v.val, 0).After(v.deps)
+}
+
+// behind returns a value that is written as front, because only that fails or
+// is sensitive when it should, but of which we know all that we know of v.
+func (v Value) behind(front Value) Value {
+	if v.failure != nil && front.failure == nil {
+		front.failure = v.failure
+	}
+	front.val, front.resource = v.Certain(), v.resource
+	front.flags = front.flags&^(vague|secretWithin|bound) | v.flags&(vague|secrecy|tainted)
+	front.shape = nil
+	if s := v.contents(); s != nil {
+		s := *s
+		s.own, s.indirect = front.deps, true
+		front.shape = &s
+	}
+	return front.folded()
+}
