@@ -17,19 +17,28 @@ type link struct {
 	whole    bool
 }
 
+// start is where a move starts. A block and its one instance without a key
+// have the same address, and each may have a move.
+type start struct {
+	from  addr
+	whole bool
+}
+
 // chains collects links. Terraform wants no two to share a start or an end,
 // and that goes for the user's and the modules' own moves too.
 type chains struct {
 	links   []link
-	started map[addr]bool
+	started map[start]bool
 	// foreign leads from the end of a move that others wrote to its start.
 	foreign map[addr]addr
 }
 
 func (r *run) writeBlocks(records []*record) {
-	c := &chains{started: map[addr]bool{}, foreign: map[addr]addr{}}
+	c := &chains{started: map[start]bool{}, foreign: map[addr]addr{}}
 	for _, move := range r.Foreign.Moves {
-		c.leave(manifest.AddrOf(move.From), manifest.AddrOf(move.To))
+		from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
+		c.leave(from, to, false)
+		c.leave(from, to, true)
 	}
 	for _, rec := range records {
 		if rec.owner != nil || rec.isLeft() && (rec.Status == manifest.Present || within(rec.Address(), r.released)) {
@@ -62,7 +71,7 @@ func (r *run) writeBlocks(records []*record) {
 		r.out.Blocks = text[1:]
 	}
 	for _, old := range r.Found.Moves {
-		if from := manifest.AddrOf(old.From); !c.started[from] && r.current[from] == nil {
+		if from := manifest.AddrOf(old.From); !c.started[start{from, false}] && !c.started[start{from, true}] && r.current[from] == nil {
 			r.out.Abandoned = append(r.out.Abandoned, old)
 		}
 	}
@@ -77,9 +86,10 @@ func (r *run) route(rec *record, c *chains) []addr {
 	if r.KeepsCalls {
 		origins := o.origins()
 		for i, from := range origins[1:] {
-			c.leave(from, origins[i])
+			c.leave(from, origins[i], o.Repeated)
 		}
-		return rec.Addresses
+		slices.Reverse(origins)
+		return latest(slices.Concat(rec.Addresses, origins))
 	}
 	var stops []addr
 	for _, place := range o.Former {
@@ -91,7 +101,9 @@ func (r *run) route(rec *record, c *chains) []addr {
 }
 
 // leave notes a move that is written elsewhere.
-func (c *chains) leave(from, to addr) { c.started[from], c.foreign[to] = true, from }
+func (c *chains) leave(from, to addr, whole bool) {
+	c.started[start{from, whole}], c.foreign[to] = true, from
+}
 
 // follow links a record's stops, and those of its members. Carried are the
 // addresses that containers further out move away from.
@@ -105,17 +117,17 @@ func (c *chains) follow(rec *record, stops, carried []addr) {
 		others := slices.DeleteFunc(slices.Clone(member.Addresses), func(a addr) bool { return slices.ContainsFunc(carried, a.Within) })
 		for _, stop := range earlier {
 			var here []addr
-			here, others = partition(others, stop)
+			here, others = partition(others, func(a addr) bool { return a.Within(stop) })
 			c.chain(latest(append(here, stop+rest)), member.Repeated)
 		}
-		here, others := partition(others, last)
+		here, others := partition(others, func(a addr) bool { return a.Within(last) })
 		c.follow(member, latest(slices.Concat(others, here, []addr{last + rest})), slices.Concat(carried, earlier))
 	}
 }
 
-func partition(addresses []addr, outer addr) (in, out []addr) {
+func partition(addresses []addr, belongs func(addr) bool) (in, out []addr) {
 	for _, a := range addresses {
-		if a.Within(outer) {
+		if belongs(a) {
 			in = append(in, a)
 		} else {
 			out = append(out, a)
@@ -124,31 +136,39 @@ func partition(addresses []addr, outer addr) (in, out []addr) {
 	return in, out
 }
 
+// chain links stops, the last of which is where the object is to be. If moves
+// by others end there too, the chain leads into the first of those.
 func (c *chains) chain(stops []addr, whole bool) {
-	var from addr
-	for i, stop := range stops {
-		if i < len(stops)-1 && c.started[stop] {
-			continue
+	end := stops[len(stops)-1]
+	stops = slices.DeleteFunc(slices.Clone(stops[:len(stops)-1]), func(a addr) bool { return c.started[start{a, whole}] })
+	for _, to := range c.backFrom(end) {
+		// An object that is in the block which such a move leads into must not go
+		// back out of it, or the two moves would form a cycle.
+		var here []addr
+		if from, ok := c.foreign[to]; !ok {
+			here, stops = stops, nil
+		} else if from.Unkeyed() != to.Unkeyed() {
+			here, stops = partition(stops, func(a addr) bool { return a.Unkeyed() == to.Unkeyed() })
 		}
-		if from != "" {
-			c.started[from] = true
-			c.links = append(c.links, link{from, c.head(stop), whole})
+		for i, from := range here {
+			next := to
+			if i+1 < len(here) {
+				way := c.backFrom(here[i+1])
+				next = way[len(way)-1]
+			}
+			c.started[start{from, whole}], c.links = true, append(c.links, link{from, next, whole})
 		}
-		from = stop
 	}
 }
 
-// head returns the start of the moves by others that end at an address.
-func (c *chains) head(a addr) addr {
-	// The bound is for the user's moves, which may run in a circle.
-	for range len(c.foreign) {
-		from, ok := c.foreign[a]
-		if !ok {
-			break
-		}
-		a = from
+// backFrom returns an address, and then the starts of the moves by others that lead to it.
+func (c *chains) backFrom(a addr) []addr {
+	all := []addr{a}
+	// The user's moves may run in a circle.
+	for from, ok := c.foreign[a]; ok && !slices.Contains(all, from); from, ok = c.foreign[from] {
+		all = append(all, from)
 	}
-	return a
+	return all
 }
 
 // forgetting returns the addresses for removed blocks. Such a block takes all
@@ -178,7 +198,7 @@ func (r *run) forgetting(records []*record, c *chains) (removals []addr) {
 		}
 		for _, a := range rec.Addresses {
 			block := a.Unkeyed()
-			if within(block, done) || c.started[a] {
+			if within(block, done) || c.started[start{a, rec.Repeated}] {
 				continue
 			}
 			if shared[block] || r.occupant(a.Root()) != nil {
@@ -186,7 +206,7 @@ func (r *run) forgetting(records []*record, c *chains) (removals []addr) {
 				if rec.Repeated {
 					c.chain([]addr{a, block}, true)
 				} else {
-					c.chain([]addr{a, block + "[0]"}, false)
+					c.chain([]addr{a, block + first}, false)
 				}
 			}
 			if !done[block] {

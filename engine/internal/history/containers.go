@@ -3,37 +3,45 @@ package history
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
+// first is the key of what had no count in a block that has gained one.
+const first addr = "[0]"
+
 // inside returns what a member adds to the address of its container, and
 // whether it is a member at all.
 func inside(container, member identity) (addr, bool) {
-	if container == member || !member.origin.Within(container.origin) {
-		return "", false
+	outer := container.origin.Unindexed()
+	for upTo := range member.origin.Parts() {
+		if upTo.Unindexed() != outer {
+			continue
+		}
+		rest := member.origin[len(upTo):]
+		switch keyed := strings.HasPrefix(string(rest), "["); {
+		case !container.repeated:
+			after := strings.TrimPrefix(string(rest), string(first))
+			return addr(after), strings.HasPrefix(after, ".")
+		case keyed:
+			return rest, true
+		default:
+			return first + rest, rest != "" || !member.repeated
+		}
 	}
-	rest := member.origin[len(container.origin):]
-	keyed := rest != "" && rest[0] == '['
-	switch {
-	case !container.repeated:
-		return rest, rest != "" && !keyed
-	case keyed:
-		return rest, true
-	default:
-		// What had no count is the first instance of what has one.
-		return "[0]" + rest, true
-	}
+	return "", false
 }
 
 func (r *record) identity() identity { return identity{r.Origin, r.Repeated} }
 
-// indexContainers returns the containers that no object has claimed, by origin.
+// indexContainers returns the containers that no object has claimed, by Unindexed origin.
 func indexContainers(records []*record) map[addr][]*record {
 	index := map[addr][]*record{}
 	for _, rec := range records {
 		if rec.owner == nil && rec.Origin != "" && rec.isContainer() {
-			index[rec.Origin] = append(index[rec.Origin], rec)
+			origin := rec.Origin.Unindexed()
+			index[origin] = append(index[origin], rec)
 		}
 	}
 	return index
@@ -45,7 +53,7 @@ func (r *run) inherit(o *object, containers map[addr][]*record) {
 		return
 	}
 	for _, origin := range o.origins() {
-		for upTo := range origin.Parts() {
+		for upTo := range origin.Unindexed().Parts() {
 			for _, c := range containers[upTo] {
 				rest, ok := inside(c.identity(), identity{origin, o.Repeated})
 				if !ok {
@@ -74,7 +82,7 @@ func (r *run) absorb(g *group) {
 	for _, o := range g.objects {
 		if r.containers[o.address] == o {
 			for _, origin := range o.origins() {
-				closed[origin] = o
+				closed[origin.Unindexed()] = o
 			}
 		}
 	}
@@ -86,16 +94,16 @@ func (r *run) absorb(g *group) {
 		if !rec.isLeft() || rec.Status == manifest.Forgotten {
 			continue
 		}
-		for upTo := range rec.Origin.Parts() {
+		for upTo := range rec.Origin.Unindexed().Parts() {
 			o := closed[upTo]
 			if o == nil {
 				continue
 			}
-			if _, ok := inside(identity{upTo, o.Repeated}, rec.identity()); ok {
+			if rest, ok := inside(identity{upTo, o.Repeated}, rec.identity()); ok {
 				if _, known := r.out.Previous[o.Object]; rec.present && !known {
 					r.out.Previous[o.Object] = rec.Address()
 				}
-				rec.Origin, rec.container, rec.Status = o.origin+rec.Origin[len(upTo):], o, manifest.Absent
+				rec.Origin, rec.container, rec.Status = o.origin+rest, o, manifest.Absent
 				absorbed = append(absorbed, rec)
 				break
 			}
@@ -110,7 +118,7 @@ func nest(absorbed []*record) {
 	containers := indexContainers(absorbed)
 	for _, rec := range absorbed {
 		parent := rec.container.record
-		for upTo := range rec.Origin.Parts() {
+		for upTo := range rec.Origin.Unindexed().Parts() {
 			for _, c := range containers[upTo] {
 				if _, ok := inside(c.identity(), rec.identity()); ok {
 					parent = c
