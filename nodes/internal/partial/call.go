@@ -15,6 +15,8 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
+const providerPrefix = "provider::"
+
 // invocation is a call whose arguments are evaluated.
 type invocation struct {
 	name   string
@@ -28,6 +30,10 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) Value {
 	c := invocation{name: strings.TrimPrefix(expr.Name, "core::"), expand: expr.ExpandFinal, at: expr.Range()}
 	if (c.name == "try" || c.name == "can") && !c.expand && len(expr.Args) > 0 {
 		return e.catch(c.name, expr)
+	}
+	if rest, ok := strings.CutPrefix(c.name, providerPrefix); ok {
+		provider, function, _ := strings.Cut(rest, "::")
+		c.name = providerPrefix + e.Scope.Provider(provider) + "::" + function
 	}
 	c.args = e.evalAll(expr.Args)
 	spread := c.spread()
@@ -64,7 +70,7 @@ func (c *invocation) unknown() Value {
 	if out.has(secrecy) || c.name == "sensitive" {
 		out.flags |= secrecy
 	}
-	if funcs.Impure(c.name) || strings.HasPrefix(c.name, "provider::") {
+	if funcs.Impure(c.name) || strings.HasPrefix(c.name, providerPrefix) {
 		out.flags |= impure
 	}
 	if ty := funcs.ReturnType(c.name); ty != cty.DynamicPseudoType {
@@ -184,7 +190,7 @@ func (c *invocation) written() syntax.Expr {
 			call.Views[i] = syntax.Encoded
 		case i == 0 && (c.name == "length" || c.name == "element" || c.name == "contains"):
 			call.Views[i] = syntax.Members
-		case param != nil && !param.Type.HasDynamicTypes():
+		case param != nil && !param.Type.HasDynamicTypes() && c.args[i].fits(param.Type):
 			call.Views[i] = syntax.Fixed
 		}
 	}
@@ -207,4 +213,10 @@ func (c *invocation) written() syntax.Expr {
 		return call
 	}
 	return &syntax.Conversion{Exact: call, Bare: bare, HiddenIn: hiddenIn}
+}
+
+// fits reports whether the value's type does not rule out a conversion.
+func (v Value) fits(ty cty.Type) bool {
+	own := v.val.Type()
+	return own.Equals(ty) || convert.GetConversionUnsafe(own, ty) != nil
 }

@@ -64,7 +64,7 @@ func conditional(test, then, otherwise Value, expr *hclsyntax.ConditionalExpr) V
 	}
 
 	result, safe := lent(taken, other, exact, val)
-	out.flags = out.flags&^mayFail | (test.flags|taken.flags)&mayFail
+	out.flags = out.flags&^mayFail | (test.flags|taken.flags|result.flags)&mayFail
 	if !safe {
 		out.flags |= mayFail
 	}

@@ -50,7 +50,7 @@ type source struct {
 }
 
 func (v Value) source() source {
-	return source{expr: v.Expr(), ty: v.val.Type(), notNull: v.notNull(), marksWithin: v.has(secretWithin)}
+	return source{expr: v.Expr(), ty: v.val.Type(), notNull: v.notNull() && !v.has(secret), marksWithin: v.has(secretWithin)}
 }
 
 func (s source) child(expr syntax.Expr, ty cty.Type) source {
@@ -80,18 +80,33 @@ func (s source) converted(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr 
 	case ty.IsCollectionType() && ty.ElementType() == cty.String:
 		return &syntax.Conversion{Exact: syntax.Typed(s.expr, ty), Bare: s.expr, HiddenIn: syntax.Fixed}
 	}
-	exact := s.rebuilt(ty, defaults)
-	switch {
-	case ty.HasDynamicTypes() && !s.notNull:
-		exact = &syntax.Conditional{Test: s.isNull(), Then: &syntax.Name{Text: "null"}, Else: exact}
-	case !ty.HasDynamicTypes() && (!s.notNull || ty.IsCollectionType()):
+	if ty.HasDynamicTypes() && !s.notNull {
+		return s.rebuiltOrNull(ty, defaults)
+	}
+	exact, null := s.rebuilt(ty, defaults), s.isNull()
+	if ty.IsObjectType() && s.marksWithin {
+		null = s.countedAgainstZero(hclsyntax.OpEqual)
+	}
+	if !ty.HasDynamicTypes() && (!s.notNull || ty.IsCollectionType()) {
 		// The null also lends its type to a collection that turns out empty.
-		exact = &syntax.Conditional{Test: s.isNull(), Then: &syntax.Literal{Value: cty.NullVal(plain)}, Else: exact}
+		exact = &syntax.Conditional{Test: null, Then: &syntax.Literal{Value: cty.NullVal(plain)}, Else: exact}
 	}
 	if ofStrings(ty) {
 		return &syntax.Conversion{Exact: exact, Bare: s.expr, HiddenIn: syntax.Fixed}
 	}
 	return exact
+}
+
+// rebuiltOrNull avoids a conditional, which would give the null and the value a common type.
+func (s source) rebuiltOrNull(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr {
+	loop := &syntax.For{ValueVar: &syntax.Var{Name: "given"}, Collection: &syntax.Tuple{Items: []syntax.Expr{s.expr}}}
+	s.expr = loop.ValueVar
+	loop.Value, loop.Test = s.rebuilt(ty, defaults), s.comparedWithNull(hclsyntax.OpNotEqual)
+	if ty.IsObjectType() && s.marksWithin {
+		loop.Test = s.countedAgainstZero(hclsyntax.OpNotEqual)
+	}
+	null := &syntax.Tuple{Items: []syntax.Expr{&syntax.Literal{Value: cty.NullVal(ty.WithoutOptionalAttributesDeep())}}}
+	return &syntax.Index{Collection: syntax.Apply("concat", loop, null), Key: &syntax.Literal{Value: cty.Zero}}
 }
 
 // rebuilt converts a container that is not null.
@@ -164,13 +179,22 @@ func (s source) orDefault(missing syntax.Expr, fallback cty.Value, ty cty.Type, 
 	}
 }
 
-func (s source) isNull() syntax.Expr {
-	test := &syntax.Binary{Op: hclsyntax.OpEqual, Left: s.expr, Right: &syntax.Name{Text: "null"}}
+func (s source) isNull() syntax.Expr { return s.comparedWithNull(hclsyntax.OpEqual) }
+
+func (s source) comparedWithNull(op *hclsyntax.Operation) syntax.Expr {
+	test := &syntax.Binary{Op: op, Left: s.expr, Right: &syntax.Name{Text: "null"}}
 	if !s.marksWithin {
 		return test
 	}
 	// A comparison is sensitive if any member is, and the whole must not become so.
 	return syntax.Apply("nonsensitive", syntax.Apply("sensitive", test))
+}
+
+// countedAgainstZero tests an object for null in a way that is sensitive just if the whole object is.
+func (s source) countedAgainstZero(op *hclsyntax.Operation) syntax.Expr {
+	item := &syntax.Var{}
+	count := syntax.Apply("length", &syntax.Splat{Source: s.expr, Each: item, Item: item})
+	return &syntax.Binary{Op: op, Left: count, Right: &syntax.Literal{Value: cty.Zero}}
 }
 
 // IsNotNull returns the test that a value is not null.

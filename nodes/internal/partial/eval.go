@@ -16,6 +16,8 @@ type Scope interface {
 	Resolve(hcl.Traversal) (Value, hcl.Traversal)
 	// Files is where file functions read, or nil to leave them late.
 	Files() funcs.Files
+	// Provider returns what the output calls the provider that has a local name.
+	Provider(name string) string
 }
 
 // Evaluator evaluates expressions in one scope. It is not safe for concurrent use.

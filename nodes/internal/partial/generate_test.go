@@ -29,7 +29,7 @@ var grammar = map[byte][]string{
 		`[$A]`, `[$S, $S]`, `[$A, $A]`, `[$M, $M]`, `[$L, $L]`, `tolist($L)`, `toset($L)`, `concat($L, $L)`, `flatten($L)`, `flatten([$L, $L])`,
 		`keys($M)`, `values($M)`, `slice($L, 0, $N)`, `coalescelist($L, $L)`, `compact($L)`, `distinct($L)`, `reverse($L)`,
 		`[for v in $L : $A]`, `[for v in $L : v if $B]`, `[for k, v in $M : [k, v]]`, `[for k, v in $L : v if v != null]`,
-		`[for s in $L : [for v in $L : "${s}${v}"]]`, `$A[*]`, `$L[*].a`, `$L.*.id`, `$L[*][$N]`, `($B ? $L : $L)`, `($B ? $L : [])`, `try($L, [])`,
+		`[for s in $L : [for v in $L : "${s}${v}"]]`, `$A[*]`, `$L[*].a`, `($L.*.id)`, `$L[*][$N]`, `($B ? $L : $L)`, `($B ? $L : [])`, `try($L, [])`,
 	},
 	'M': {
 		"{}", "{}", `{ a = "x" }`, "map", "obj", "deep",

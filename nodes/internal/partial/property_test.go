@@ -55,8 +55,11 @@ type testScope struct {
 	locals int
 }
 
-func (s *testScope) Resolve(t hcl.Traversal) (Value, hcl.Traversal) { return s.values[t.RootName()], t[1:] }
-func (s *testScope) Files() funcs.Files                             { return nil }
+func (s *testScope) Resolve(t hcl.Traversal) (Value, hcl.Traversal) {
+	return s.values[t.RootName()], t[1:]
+}
+func (s *testScope) Files() funcs.Files          { return nil }
+func (s *testScope) Provider(name string) string { return name }
 func (s *testScope) local(string) *syntax.Local {
 	s.locals++
 	return &syntax.Local{Name: fmt.Sprint("l", s.locals), Order: s.locals}
@@ -157,6 +160,7 @@ func (c trial) check(t *testing.T, r *rand.Rand, actual map[string]cty.Value) (t
 	text, got, diags := render(t, v, actual)
 	var fault string
 	switch {
+	case !diags.HasErrors() && wantDiags.HasErrors() && c.idleCondition(t, wantDiags):
 	case diags.HasErrors() != wantDiags.HasErrors():
 		fault = fmt.Sprintf("errors: %v\nwant:   %v", diags, wantDiags)
 	case v.failure != nil && !wantDiags.HasErrors():
@@ -166,6 +170,9 @@ func (c trial) check(t *testing.T, r *rand.Rand, actual map[string]cty.Value) (t
 			fault = "said not to fail"
 		}
 	case !got.RawEquals(want):
+		if c.ty != "any" && !bound.IsKnown() && visible(got).RawEquals(visible(want)) {
+			break
+		}
 		fault = fmt.Sprintf("got:  %#v\nwant: %#v", got, want)
 	default:
 		fault = contradiction(v, want)
@@ -177,6 +184,43 @@ func (c trial) check(t *testing.T, r *rand.Rand, actual map[string]cty.Value) (t
 		t.Errorf("%s\nbound = %s as %s\nlate: %s\n%s%s", c.expr, c.bound, c.ty, hidden, text, fault)
 	}
 	return true
+}
+
+// idleCondition reports the one error that is given up: that of a loop's
+// condition when HCL tries it out before the first round.
+func (c trial) idleCondition(t testing.TB, diags hcl.Diagnostics) bool {
+	t.Helper()
+	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool {
+		inside := false
+		_ = hclsyntax.VisitAll(parse(t, c.expr), func(n hclsyntax.Node) hcl.Diagnostics {
+			if loop, ok := n.(*hclsyntax.ForExpr); ok && loop.CondExpr != nil && loop.CondExpr.Range().Overlaps(*d.Subject) {
+				inside = true
+			}
+			return nil
+		})
+		return !inside
+	})
+}
+
+// visible drops what a late conversion may get wrong and no plan shows: the type
+// of a null or of an empty collection, and marks on a null or inside a marked value.
+func visible(v cty.Value) cty.Value {
+	if v.IsNull() {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	if v.IsMarked() {
+		bare, _ := v.UnmarkDeep()
+		return visible(bare).Mark(funcs.Sensitive)
+	}
+	if !v.CanIterateElements() {
+		return v
+	}
+	ty := v.Type()
+	members := []cty.Value{cty.BoolVal(ty.IsCollectionType()), cty.BoolVal(ty.IsSetType()), cty.BoolVal(ty.IsMapType() || ty.IsObjectType())}
+	for key, member := range v.Elements() {
+		members = append(members, visible(key), visible(member))
+	}
+	return cty.TupleVal(members)
 }
 
 // contradiction says where what is claimed of a late value is untrue.

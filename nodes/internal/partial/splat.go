@@ -16,7 +16,7 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) Value {
 	case source.failure != nil:
 		return e.lateSplat(expr, source).failed(source.failure.Diagnostic)
 	case source.has(secret | impure):
-		if source.IsKnown() {
+		if source.IsKnown() && sequence {
 			bare, _ := source.val.Unmark()
 			if out := e.splatOver(expr, derived(bare, source.flags).After(source.deps)); out.failure == nil {
 				return out.Sensitive()

@@ -282,12 +282,23 @@ func coalesceList(c *invocation) (Value, outcome) {
 	return *first, how
 }
 
+// maxGuessedSlice bounds the members that are made up for a slice of a late list.
+const maxGuessedSlice = 64
+
 func slice(c *invocation) (Value, outcome) {
 	members, ok := c.args[0].sequence()
 	from, fromDecided := c.args[1].wholeNumber()
 	to, toDecided := c.args[2].wholeNumber()
-	if !ok || !fromDecided || !toDecided || from < 0 || from > to || to > len(members) {
+	if !fromDecided || !toDecided || from < 0 || from > to || ok && to > len(members) {
 		return Value{}, declined
+	}
+	if source := c.args[0]; !ok {
+		// Whatever the list holds, the slice has this length.
+		if to-from > maxGuessedSlice || source.IsKnown() {
+			return Value{}, declined
+		}
+		member := source.AnyElement(nil, nil).Value.without(bound).with(viaParent)
+		return placeholder(source, &shape{}, slices.Repeat([]Value{member}, to-from)), doubtful
 	}
 	return c.args[0].like(&shape{}, members[from:to]), selective
 }

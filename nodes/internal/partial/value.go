@@ -105,7 +105,7 @@ func Declared(expr syntax.Expr, like cty.Value) Value { return Late(expr, like).
 
 // Instance returns a reference to a resource.
 func Instance(expr syntax.Expr, r *Resource) Value {
-	v := Late(expr, cty.DynamicVal).with(secretWithin)
+	v := Late(expr, cty.DynamicVal).with(secretWithin).without(bound)
 	v.resource = r
 	return v
 }
@@ -167,6 +167,18 @@ func (v Value) After(deps *Deps) Value {
 		s.own = Join(s.own, deps)
 		v.shape = &s
 	}
+	return v
+}
+
+// WholeAfter is After for readers of the whole value, but not of one member.
+func (v Value) WholeAfter(deps *Deps) Value {
+	v.deps = Join(v.deps, deps)
+	return v
+}
+
+// WrittenAs returns the value with another way to write the whole of it.
+func (v Value) WrittenAs(expr syntax.Expr) Value {
+	v.expr, v.size = expr, 1
 	return v
 }
 

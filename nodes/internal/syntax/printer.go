@@ -159,7 +159,7 @@ func (p *printer) base(e Expr, view View) string {
 		return p.base(splat.Source, Exact) + ".*" + p.inline(splat.Each, Exact, levelSplat)
 	}
 	text := p.operand(e, view, levelTerm)
-	if strings.ContainsAny(text, "{\n") {
+	if strings.ContainsAny(text, "{\n") || strings.HasPrefix(text, `"`) {
 		p.irregular = true
 	}
 	return text
