@@ -89,7 +89,7 @@ func TestSlipsInTheAppDeleteNothing(t *testing.T) {
 		{"engine: postgres", "env: FILES\n      engine: postgres", "FILES"},
 		{"team: core\n", "", "team"},
 		{"      engine: postgres\n", "", "--allow-destroy aws_db_instance.rds_orders"},
-		{"name: files", "name: fiels", "--allow-destroy aws_s3_bucket.bucket_files"},
+		{"name: files", "name: filed", "--allow-destroy aws_s3_bucket.bucket_files"},
 		{"team: core", "team: coer", "--allow-destroy aws_s3_bucket.bucket_files"},
 	} {
 		s.app = s.replaced(shopApp+app, c.old, c.with)

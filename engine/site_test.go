@@ -253,7 +253,7 @@ func (s *site) plan() *engine.Plan {
 }
 
 // wantError checks that a run fails, says these things, and changes nothing.
-func (s *site) wantError(opts engine.Options, says ...string) (*engine.Plan, hcl.Diagnostics) {
+func (s *site) wantError(opts engine.Options, says ...string) (*engine.Plan, []*hcl.Diagnostic) {
 	s.t.Helper()
 	before := s.files()
 	plan, diags := s.try(opts)
@@ -274,7 +274,7 @@ func (s *site) wantRefusals(opts engine.Options, want ...string) {
 	s.t.Helper()
 	plan, diags := s.wantError(opts)
 	if plan == nil {
-		s.t.Fatal(diags.Errs())
+		s.t.Fatal(diags)
 	}
 	var got []string
 	for _, refusal := range plan.Refusals {

@@ -19,7 +19,7 @@ func (r *run) recall() {
 				continue
 			}
 			prepend := func(a addr) bool {
-				ok := !(o.Repeated && a.HasKey()) && r.reserve(a)
+				ok := (!o.Repeated || !a.HasKey()) && r.reserve(a)
 				if ok {
 					o.record.Addresses = slices.Insert(o.record.Addresses, 0, a)
 				}

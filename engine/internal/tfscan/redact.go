@@ -70,9 +70,10 @@ func redactTokens(src []byte, tokens hclsyntax.Tokens) string {
 func closing(tokens hclsyntax.Tokens, open int) int {
 	depth := 0
 	for i := open; i < len(tokens); i++ {
-		if tokens[i].Type == hclsyntax.TokenOParen {
+		switch tokens[i].Type {
+		case hclsyntax.TokenOParen:
 			depth++
-		} else if tokens[i].Type == hclsyntax.TokenCParen {
+		case hclsyntax.TokenCParen:
 			if depth--; depth == 0 {
 				return i
 			}
