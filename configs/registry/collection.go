@@ -10,9 +10,6 @@ import (
 	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
-// importField is the item field that holds the id of a resource to adopt.
-const importField = "import"
-
 // collection makes an entry a taker of its list's items.
 func (c *compiler) collection(d *draft) {
 	n := d.node
@@ -88,8 +85,12 @@ func (c *compiler) filters(d *draft) {
 	}
 	for _, filter := range d.taker.Filters {
 		f := d.taker.Shared.At(filter.Path)
-		if f.Expect(cty.String, nil); filter.Default != "" {
-			f.Document("", cty.StringVal(filter.Default))
+		f.Expect(cty.String, nil)
+		f.Document("Says what kind of item this is, in any letter case.", cty.NilVal)
+		if own := d.taker.Item.At(filter.Path); filter.Optional() {
+			own.Default = cty.StringVal(filter.Default)
+		} else {
+			own.Needed = true
 		}
 	}
 }

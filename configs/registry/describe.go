@@ -1,13 +1,59 @@
 package registry
 
-// JSONSchema describes app.yaml.
-func (r *Registry) JSONSchema() []byte { return nil }
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
+)
+
+// JSONSchema describes app.yaml. It holds the fields and their types, but not
+// the rules that need evaluation, such as the modules' validations.
+func (r *Registry) JSONSchema() []byte {
+	return schema.JSON("app.yaml", r.app, &schema.Overlays{
+		Key:         environmentsField,
+		Description: "What differs in each environment. Maps merge, items merge by name, and null removes.",
+		Names:       "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$",
+		Field:       r.environmentSchema(),
+	})
+}
+
+// FormatSchema describes registry.yaml, as JSON Schema.
+func FormatSchema() []byte { return schema.JSON("registry.yaml", format(), nil) }
 
 // Markdown is the reference page of app.yaml.
-func (r *Registry) Markdown() []byte { return nil }
+func (r *Registry) Markdown() []byte {
+	var page strings.Builder
+	page.WriteString("# The fields of app.yaml\n\n`tfexpand schema --markdown` writes this page from the platform's registry and modules.\n\n")
+	page.WriteString(schema.Tables(r.app))
+	fmt.Fprintf(&page, "\n## Environments\n\nUnder `%s.NAME` an app can override any of these fields, and set `%s` and `%s`.\n"+
+		"Maps merge, items merge by name, and `null` removes. Choose one with `--env NAME`.\n", environmentsField, accountField, regionField)
+	if ignored := r.app.IgnoredPaths(); len(ignored) > 0 {
+		page.WriteString("\n## Fields that are not read\n\nThese are allowed, for other tools:\n\n")
+		for _, path := range ignored {
+			page.WriteString("- " + schema.Code(path) + "\n")
+		}
+	}
+	return []byte(page.String())
+}
 
-// FormatSchema describes registry.yaml.
-func FormatSchema() []byte { return nil }
+// Starter is an app.yaml with the required fields, and the others as comments.
+// The team is left out if it is empty and not required.
+func (r *Registry) Starter(name, team string) []byte {
+	var given [][2]string
+	for _, pair := range [...][2]string{{nameField, name}, {teamField, team}} {
+		if f := r.app.Lookup(pair[0]); pair[1] != "" && (f.Scalar || !f.Shaped()) {
+			given = append(given, pair)
+		}
+	}
+	return fmt.Appendf(nil, `# What this app needs from the platform. To use a field below, take away the "# "
+# before it and before the keys that it stands under. The values are the defaults.
+# "tfexpand plan" shows what would be made, and "tfexpand generate" writes it.
 
-// Starter is a commented app.yaml.
-func (r *Registry) Starter(name, team string) []byte { return nil }
+%s
+# %s:  # Choose one with --env
+#   staging:  # Any of the fields above, for what differs there
+#     %s:  # In place of %s
+#     %s:  # In place of %s
+`, schema.Starter(r.app, given), environmentsField, accountField, accountVariable, regionField, regionVariable)
+}

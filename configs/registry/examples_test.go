@@ -1,6 +1,7 @@
 package registry_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -58,4 +59,20 @@ func TestExamplesAreValid(t *testing.T) {
 			}
 		}
 	})
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		loadFS(b, platform.FS())
+	}
+}
+
+func BenchmarkInputs(b *testing.B) {
+	r, src := loadFS(b, platform.FS()), "name: a\nteam: b\nresources:\n  buckets:\n"
+	for i := range 1000 {
+		src += fmt.Sprintf("    - name: b%d\n      env: B%[1]d\n      expire_days: 7\n", i)
+	}
+	for b.Loop() {
+		mustCheck(b, r, src, registry.Settings{})
+	}
 }

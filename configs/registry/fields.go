@@ -138,6 +138,7 @@ func (c *compiler) declareFields(doc *yamldoc.Node) {
 			c.app.Attr(name).Ignored = true
 		}
 	}
+	c.app.ListsLast()
 }
 
 // eachField changes the fields at a path in which [] stands for a list's items.

@@ -70,7 +70,7 @@ func (in *Inputs) takeItems(e *Entry) {
 			node: taken.Node, taker: e.taker, name: list + "[" + taken.Key + "]",
 		}
 		if e.Import.Type != "" {
-			item.ImportID = cty.NormalizeString(taken.Node.Get(importField).Or(""))
+			item.ImportID = cty.NormalizeString(taken.Node.Get(schema.Import).Or(""))
 		}
 		in.items[e] = append(in.items[e], item)
 	}

@@ -40,7 +40,7 @@ func (c *compiler) resourceRules(d *draft) {
 		if d.Import = r.Addr; r.Addr.Mode != addrs.Managed {
 			c.fail(d.node.Get("import").Range, "Invalid import", "Only a managed resource can be imported, and %s is not one.", r.Addr)
 		}
-		f := d.taker.Item.Attr(importField)
+		f := d.taker.Item.Attr(schema.Import)
 		f.Expect(cty.String, nil)
 		f.Document("The id of an existing "+r.Addr.Type+" to adopt.", cty.NilVal)
 	}

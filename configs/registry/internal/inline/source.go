@@ -9,14 +9,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/internal/syntax"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // scratch is the file name of ranges that have not been moved to the YAML file yet.
 const scratch = "\x00inline"
-
-// MaxDepth bounds nesting, which HCL's parser does not.
-const MaxDepth = 200
 
 // Source is HCL put together from parts of a scalar and text of our own.
 type Source struct {
@@ -72,12 +70,7 @@ func (s *Source) Hole(i, j int, fill func(quoted bool) hclsyntax.Expression) {
 // Expression parses the source as one expression, which may span lines. Visit
 // sees each reference that is not a hole.
 func (s *Source) Expression(visit func(hcl.Traversal)) (hclsyntax.Expression, hcl.Diagnostics) {
-	// A heredoc needs a line end after its marker.
-	s.Replace(len(s.text.S), len(s.text.S), "\n")
-	if diags := s.prepare(); diags != nil {
-		return nil, diags
-	}
-	expr, diags := hclsyntax.ParseExpression(s.code, scratch, hcl.InitialPos)
+	expr, diags := syntax.Expression(s.finish(), scratch, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, s.moveDiagnostics(diags)
 	}
@@ -96,13 +89,8 @@ func (s *Source) references(expr hclsyntax.Expression, visit func(hcl.Traversal)
 
 // Body parses the source as arguments and blocks. Visit is as for Expression.
 func (s *Source) Body(visit func(hcl.Traversal)) ([]*configs.Item, hcl.Diagnostics) {
-	s.Replace(len(s.text.S), len(s.text.S), "\n")
-	if diags := s.prepare(); diags != nil {
-		return nil, diags
-	}
-	file, diags := hclsyntax.ParseConfig(s.code, scratch, hcl.InitialPos)
-	body, ok := file.Body.(*hclsyntax.Body)
-	if diags.HasErrors() || !ok {
+	body, diags := syntax.Config(s.finish(), scratch, hcl.InitialPos)
+	if diags.HasErrors() {
 		return nil, s.moveDiagnostics(diags)
 	}
 	items := configs.Items(s.code, body)
@@ -110,53 +98,22 @@ func (s *Source) Body(visit func(hcl.Traversal)) ([]*configs.Item, hcl.Diagnosti
 	return items, nil
 }
 
-// prepare checks the depth, and lets the lexer say which holes are inside
-// strings. The others lose their ${ and }.
-func (s *Source) prepare() hcl.Diagnostics {
-	if len(s.holes) == 0 && len(s.code) <= MaxDepth {
-		return nil
+// finish returns the code. The lexer says which holes are inside strings, and
+// the others lose their ${ and }.
+func (s *Source) finish() []byte {
+	// A heredoc needs a line end after its marker.
+	s.Replace(len(s.text.S), len(s.text.S), "\n")
+	if len(s.holes) == 0 {
+		return s.code
 	}
-	tokens, _ := hclsyntax.LexConfig(s.code, scratch, hcl.InitialPos)
-	if at := tooDeep(tokens); at != nil {
-		return hcl.Diagnostics{{
-			Severity: hcl.DiagError,
-			Summary:  "Expression nested too deeply",
-			Detail:   fmt.Sprintf("HCL in the registry may be nested %d deep at most.", MaxDepth),
-			Subject:  s.moved(*at).Ptr(),
-		}}
-	}
+	tokens, _ := hclsyntax.LexConfig(s.code, scratch, hcl.InitialPos) // the parser reports what is wrong with them
 	for _, h := range s.holes {
 		i, _ := slices.BinarySearchFunc(tokens, h.start, func(t hclsyntax.Token, at int) int { return t.Range.End.Byte - 1 - at })
 		if h.quoted = i < len(tokens) && tokens[i].Type == hclsyntax.TokenTemplateInterp; !h.quoted {
 			s.code[h.start], s.code[h.start+1], s.code[h.end-1] = ' ', ' ', ' '
 		}
 	}
-	return nil
-}
-
-// tooDeep returns the token at which the parser would recurse past MaxDepth.
-func tooDeep(tokens hclsyntax.Tokens) *hcl.Range {
-	// Operators nest too, until a comma or a line end closes their expression.
-	depth, bases := 0, []int{0}
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-			bases = append(bases, depth)
-		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
-			if last := len(bases) - 1; last > 0 {
-				depth, bases = bases[last]-1, bases[:last]
-			}
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
-			depth++
-		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-			depth = bases[len(bases)-1]
-		}
-		if depth > MaxDepth {
-			return &token.Range
-		}
-	}
-	return nil
+	return s.code
 }
 
 func (s *Source) moveDiagnostics(diags hcl.Diagnostics) hcl.Diagnostics {

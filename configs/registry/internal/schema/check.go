@@ -172,8 +172,8 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 }
 
 func (c *Checker) checkList(fields Set, n *yamldoc.Node, m mode) {
-	if i := slices.IndexFunc(fields, func(f *Field) bool { return len(f.Takers) > 0 }); i >= 0 {
-		c.checkItems(fields[i], n, m)
+	if list := fields.collection(); list != nil {
+		c.checkItems(list, n, m)
 		return
 	}
 	elements := fields.Element()
@@ -202,10 +202,8 @@ func (c *Checker) where() string {
 
 // noun names the map at hand, at the start of a sentence.
 func (c *Checker) noun(fields Set) string {
-	for _, f := range fields {
-		if f.Noun != "" {
-			return f.Noun
-		}
+	if noun := fields.first(func(f *Field) bool { return f.Noun != "" }).Noun; noun != "" {
+		return noun
 	}
 	return c.where()
 }

@@ -161,6 +161,18 @@ func (f *Field) Document(description string, fallback cty.Value) {
 	}
 }
 
+// ListsLast moves the fields that hold collections after the others, which is
+// how people write them.
+func (f *Field) ListsLast() {
+	f.Attrs = slices.Concat(
+		slices.DeleteFunc(slices.Clone(f.Attrs), (*Field).hasTakers),
+		slices.DeleteFunc(f.Attrs, func(attr *Field) bool { return !attr.hasTakers() }))
+}
+
+func (f *Field) hasTakers() bool {
+	return len(f.Takers) > 0 || slices.ContainsFunc(f.Attrs, (*Field).hasTakers)
+}
+
 // HasSensitive reports whether the field, or any below it, is sensitive.
 func (f *Field) HasSensitive() bool {
 	return f != nil && (f.Sensitive || f.Values.HasSensitive() || slices.ContainsFunc(f.Attrs, (*Field).HasSensitive) ||
@@ -176,86 +188,23 @@ func (f *Field) hidden() bool {
 		!slices.ContainsFunc(f.Attrs, func(attr *Field) bool { return !attr.hidden() })
 }
 
-// Set is all the fields that apply to one place, such as those of the several
-// collections that take one item.
-type Set []*Field
-
-// Attr returns the fields that apply under a key.
-func (s Set) Attr(name string) Set {
-	var attrs Set
-	for _, f := range s {
-		attr := f.Lookup(name)
-		if attr != nil {
-			attrs = append(attrs, attr)
-		}
-		if f.Values != nil && (attr == nil || !f.Apart) {
-			attrs = append(attrs, f.Values)
-		}
-	}
-	return attrs
-}
-
-// At returns the fields that apply at a path of keys.
-func (s Set) At(path []string) Set {
-	for _, name := range path {
-		s = s.Attr(name)
-	}
-	return s
-}
-
-// Element returns the fields that may apply to a list's items.
-func (s Set) Element() Set {
-	var elements Set
-	for _, f := range s {
-		if f.Each != nil {
-			elements = append(elements, f.Each)
-		}
-		for _, taker := range f.Takers {
-			elements = append(elements, taker.Item)
-		}
-	}
-	return elements
-}
-
-// Description returns the first description that a field has.
-func (s Set) Description() string {
-	for _, f := range s {
-		if f.Description != "" {
-			return f.Description
-		}
-	}
-	return ""
-}
-
-// scalarType returns the narrowest primitive type that a reader asks for.
-func (s Set) scalarType() cty.Type {
-	narrowest := cty.DynamicPseudoType
-	for _, f := range s {
-		for _, ty := range f.Types {
-			if narrowest = ty; ty != cty.String {
-				return ty
+// IgnoredPaths returns the fields below this one that are only there for other tools.
+func (f *Field) IgnoredPaths() (paths []string) {
+	add := func(prefix string, below *Field) {
+		for _, path := range below.IgnoredPaths() {
+			if !slices.Contains(paths, prefix+path) {
+				paths = append(paths, prefix+path)
 			}
 		}
 	}
-	return narrowest
-}
-
-// freeText reports a key that the document's author chose, in a map of strings.
-func (s Set) freeText(name string) bool {
-	return !s.some(func(f *Field) bool { return f.Lookup(name) != nil }) && s.Attr(name).scalarType() == cty.String
-}
-
-func (s Set) some(test func(*Field) bool) bool { return slices.ContainsFunc(s, test) }
-
-// names returns the keys that are worth suggesting.
-func (s Set) names() []string {
-	var names []string
-	for _, f := range s {
-		for _, attr := range f.Attrs {
-			if !attr.hidden() && !slices.Contains(names, attr.Name) {
-				names = append(names, attr.Name)
-			}
+	for _, attr := range f.Attrs {
+		if attr.Ignored && attr.hidden() {
+			paths = append(paths, attr.Name)
+		}
+		add(attr.Name+".", attr)
+		for _, item := range (Set{attr}).Element() {
+			add(attr.Name+"[].", item)
 		}
 	}
-	return names
+	return paths
 }

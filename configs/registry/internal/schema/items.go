@@ -13,8 +13,11 @@ import (
 	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
-// RenamedFrom is the field that holds an item's earlier names.
-const RenamedFrom = "renamed_from"
+// The fields of an item that hold its earlier names, and a resource to adopt.
+const (
+	RenamedFrom = "renamed_from"
+	Import      = "import"
+)
 
 // Taker is a collection: it takes the items of a list that pass its filters.
 type Taker struct {
@@ -50,6 +53,9 @@ func (f Filter) value(item *yamldoc.Node) string {
 	}
 	return f.Default
 }
+
+// Optional reports whether an item passes without the field.
+func (f Filter) Optional() bool { return f.passes(f.Default) }
 
 func (f Filter) passes(value string) bool {
 	flag, isFlag := yamldoc.ParseBool(value)
@@ -117,19 +123,19 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m mode) {
 				`Each item of %s must be a map with at least its %s, as in "- %[2]s: example".`, c.where(), list.Takers[0].Key))
 			continue
 		}
-		fields := Set{list.Each}
+		var fields Set
 		for _, taker := range list.Takers {
 			if taker.takes(item) {
 				fields = append(fields, taker.Item)
 				c.take(taker, item, i, names)
 			}
 		}
-		if len(fields) == 1 {
+		if len(fields) == 0 {
 			c.untaken(list, item)
 			c.checkNames(Set{list}.Element(), item, step)
 			continue
 		}
-		c.descend(step, fields, item, m)
+		c.descend(step, append(fields, list.Each), item, m)
 	}
 }
 
@@ -216,11 +222,10 @@ func (c *Checker) untaken(list *Field, item *yamldoc.Node) {
 	for _, taker := range list.Takers {
 		conditions = append(conditions, taker.condition())
 		for _, filter := range taker.Filters {
-			choices, passes := list.choices(filter.Path, item)
-			if passes {
+			if slices.ContainsFunc(list.filters(filter.Path), func(f Filter) bool { return f.passes(f.value(item)) }) {
 				continue
 			}
-			name := strings.Join(filter.Path, ".")
+			name, choices := strings.Join(filter.Path, "."), list.filterValues(filter.Path)
 			if n, _ := item.Find(filter.Path); n.Is(yamldoc.Scalar) {
 				c.fail(n.Range, summary, fmt.Sprintf("In %s, %s must be %s, not %s.%s",
 					c.where(), name, Either(choices), quoteShort(n.Text), configs.Suggest(strings.ToLower(n.Text), choices)))
@@ -233,23 +238,28 @@ func (c *Checker) untaken(list *Field, item *yamldoc.Node) {
 	c.fail(item.Range, summary, fmt.Sprintf("%s can only have items whose %s.", c.where(), strings.Join(conditions, ", or whose ")))
 }
 
-// choices returns the values that the list's filters allow at a path, and
-// whether the item has one of them.
-func (f *Field) choices(path []string, item *yamldoc.Node) (choices []string, passes bool) {
+// filters returns the tests of the list's takers that look at a path.
+func (f *Field) filters(path []string) (filters []Filter) {
 	for _, taker := range f.Takers {
 		for _, filter := range taker.Filters {
-			if !slices.Equal(filter.Path, path) {
-				continue
-			}
-			passes = passes || filter.passes(filter.value(item))
-			for _, choice := range filter.Equals {
-				if !slices.Contains(choices, choice) {
-					choices = append(choices, choice)
-				}
+			if slices.Equal(filter.Path, path) {
+				filters = append(filters, filter)
 			}
 		}
 	}
-	return choices, passes
+	return filters
+}
+
+// filterValues returns the values that the list's filters allow at a path.
+func (f *Field) filterValues(path []string) (values []string) {
+	for _, filter := range f.filters(path) {
+		for _, value := range filter.Equals {
+			if !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
 }
 
 // otherTaker describes the items that have a field which the item at hand lacks.

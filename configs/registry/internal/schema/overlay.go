@@ -13,7 +13,6 @@ import (
 // collection merge by name, and anything else is replaced. A null stays in the
 // result, so that its key is still checked and its line can be pointed at.
 func (c *Checker) Overlay(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
-	list := slices.IndexFunc(fields, func(f *Field) bool { return len(f.Takers) > 0 })
 	switch {
 	case over.Is(yamldoc.Null) && over.Text == "" && !base.Absent():
 		c.report(hcl.DiagWarning, over.Range, "Empty value in an environment",
@@ -23,8 +22,8 @@ func (c *Checker) Overlay(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
 		return c.overlayMap(fields, base, over)
 	case over.Is(yamldoc.Map):
 		return c.overlayMap(fields, &yamldoc.Node{}, over)
-	case over.Is(yamldoc.List) && list >= 0:
-		return c.overlayItems(fields[list], base, over)
+	case over.Is(yamldoc.List) && fields.collection() != nil:
+		return c.overlayItems(fields.collection(), base, over)
 	}
 	return over
 }

@@ -1,0 +1,285 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// rule is a JSON Schema of draft 7, which is the one that editors know best.
+type rule struct {
+	Schema      string            `json:"$schema,omitempty"`
+	Title       string            `json:"title,omitempty"`
+	Description string            `json:"description,omitempty"`
+	Type        []string          `json:"type,omitempty"`
+	Default     json.RawMessage   `json:"default,omitempty"`
+	Examples    []string          `json:"examples,omitempty"`
+	Enum        []json.RawMessage `json:"enum,omitempty"`
+	Pattern     string            `json:"pattern,omitempty"`
+	Items       *rule             `json:"items,omitempty"`
+
+	Required          []string         `json:"required,omitempty"`
+	Properties        map[string]*rule `json:"properties,omitempty"`
+	PatternProperties map[string]*rule `json:"patternProperties,omitempty"`
+	Others            *others          `json:"additionalProperties,omitempty"`
+	PropertyNames     *rule            `json:"propertyNames,omitempty"`
+	Dependencies      map[string]*rule `json:"dependencies,omitempty"`
+	MinProperties     int              `json:"minProperties,omitempty"`
+	MaxProperties     int              `json:"maxProperties,omitempty"`
+
+	If    *rule   `json:"if,omitempty"`
+	Then  *rule   `json:"then,omitempty"`
+	AllOf []*rule `json:"allOf,omitempty"`
+	AnyOf []*rule `json:"anyOf,omitempty"`
+}
+
+// others is the rule for keys that are not listed. Without one there may be none.
+type others struct{ rule *rule }
+
+func (o others) MarshalJSON() ([]byte, error) {
+	if o.rule == nil {
+		return []byte("false"), nil
+	}
+	return json.Marshal(o.rule)
+}
+
+// A number or a boolean may be in quotes, and yes and no are strings to YAML 1.2.
+const (
+	numberPattern = `^[-+]?(([0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)([eE][-+]?[0-9]+)?|0x[0-9a-fA-F_]+|0o[0-7_]+)$`
+	boolPattern   = `^([Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy]([Ee][Ss])?|[Nn][Oo]?|[Oo][Nn]|[Oo][Ff][Ff])$`
+)
+
+// Overlays describes a top-level map of partial documents.
+type Overlays struct {
+	Key, Description string
+	// Names is the pattern of the map's keys.
+	Names string
+	Field *Field
+}
+
+// JSON returns the JSON Schema of a document. Overlays may be nil.
+func JSON(title string, root *Field, overlays *Overlays) []byte {
+	document := func(f *Field, w writer) *rule {
+		r := w.rule(Set{f}, !w.partial)
+		r.PatternProperties = map[string]*rule{"^x-": {Description: "Not read. A place for anchors."}}
+		return r
+	}
+	r := document(root, writer{})
+	r.Schema, r.Title = "http://json-schema.org/draft-07/schema#", title
+	if overlays != nil {
+		r.Properties[overlays.Key] = &rule{
+			Description:   overlays.Description,
+			Type:          []string{"object", "null"},
+			PropertyNames: &rule{Pattern: overlays.Names},
+			Others:        &others{document(overlays.Field, writer{partial: true})},
+		}
+	}
+	text, _ := json.MarshalIndent(r, "", "  ") // Every part has a JSON form.
+	return append(text, '\n')
+}
+
+// writer holds what a rule inherits from the fields above it.
+type writer struct {
+	open, partial, sensitive bool
+}
+
+func (w writer) rule(fields Set, required bool) *rule {
+	w.open = w.open || fields.some(func(f *Field) bool { return f.Open || f.Ignored })
+	w.sensitive = w.sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
+	r := &rule{Description: fields.Description()}
+	if !w.sensitive {
+		r.Default = valueJSON(fields.fallback())
+	}
+	if !fields.some((*Field).Shaped) {
+		return r
+	}
+	if fields.allow(yamldoc.Scalar) {
+		r.scalar(fields)
+	}
+	if fields.allow(yamldoc.Map) {
+		w.object(r, fields)
+	}
+	if fields.allow(yamldoc.List) {
+		r.Type = append(r.Type, "array")
+		if list := fields.collection(); list != nil {
+			r.Items = w.item(list)
+		} else {
+			r.Items = w.rule(fields.Element(), true)
+		}
+	}
+	if !required {
+		if r.Type = append(r.Type, "null"); r.Enum != nil {
+			r.Enum = append(r.Enum, json.RawMessage("null"))
+		}
+	}
+	return r
+}
+
+func (r *rule) scalar(fields Set) {
+	switch fields.scalarType() {
+	case cty.Number:
+		r.Type, r.Pattern = []string{"number", "string"}, numberPattern
+	case cty.Bool:
+		r.Type, r.Pattern = []string{"boolean", "string"}, boolPattern
+	default:
+		r.Type = []string{"string", "number", "boolean"}
+	}
+	r.Enum = spellings(fields.choices())
+}
+
+// spellings returns the JSON values that a YAML reader may make of some texts.
+func spellings(texts []string) (values []json.RawMessage) {
+	for _, text := range texts {
+		values = append(values, valueJSON(cty.StringVal(text)))
+		number, err := yamldoc.ParseNumber(text)
+		switch {
+		case text == "true" || text == "false":
+			values = append(values, json.RawMessage(text))
+		case err == nil:
+			values = append(values, valueJSON(number))
+		}
+	}
+	// An enum may not have a value twice, and 1.1 is 1.10.
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value json.RawMessage) bool {
+		repeat := seen[string(value)]
+		seen[string(value)] = true
+		return repeat
+	})
+}
+
+func (w writer) object(r *rule, fields Set) {
+	r.Type, r.Properties = append(r.Type, "object"), map[string]*rule{}
+	for _, name := range fields.keys() {
+		attrs := fields.Attr(name)
+		required := attrs.required() && !w.partial
+		if r.Properties[name] = w.rule(attrs, required); required {
+			r.Required = append(r.Required, name)
+		}
+	}
+	if values := fields.values(); len(values) > 0 {
+		r.Others = &others{w.rule(values, false)}
+	} else if !w.open {
+		r.Others = &others{}
+	}
+}
+
+// item describes the items of a list that collections take. Every field that
+// any of them has is listed once, for editors to complete, and conditions then
+// say which item may have it.
+func (w writer) item(list *Field) *rule {
+	all := Set{list}.Element()
+	r := &rule{Type: []string{"object"}, Properties: map[string]*rule{}, Dependencies: map[string]*rule{}}
+	if w.open = w.open || all.some(func(f *Field) bool { return f.Open }); !w.open {
+		r.Others = &others{}
+	}
+	own := make([]*rule, len(list.Takers))
+	for i, taker := range list.Takers {
+		own[i] = &rule{}
+		w.object(own[i], taker.Fields())
+	}
+	for _, name := range all.keys() {
+		var variants, tests []*rule
+		for i, taker := range list.Takers {
+			if variant := own[i].Properties[name]; variant != nil {
+				variants, tests = appendDistinct(variants, variant), append(tests, taker.test())
+			}
+		}
+		if r.Properties[name] = anyOf(variants); len(variants) == 1 {
+			for i := range own {
+				delete(own[i].Properties, name)
+			}
+		}
+		r.Properties[name].Examples = list.filterValues([]string{name})
+		if len(tests) < len(list.Takers) && !w.partial {
+			r.Dependencies[name] = anyOf(tests)
+		}
+	}
+	if w.partial {
+		// What kind an overlay's item is may be said by the item that it changes.
+		r.Required = []string{list.Takers[0].Key}
+		removal := &rule{Description: "Removes the item of this name.", Type: []string{"object"}, MinProperties: 1, MaxProperties: 1, Others: &others{&rule{Type: []string{"null"}}}}
+		return &rule{AnyOf: []*rule{r, removal}}
+	}
+	var tests []*rule
+	for i, taker := range list.Takers {
+		then := &rule{Required: own[i].Required, Properties: own[i].Properties}
+		if tests = append(tests, taker.test()); len(taker.Filters) > 0 {
+			then = &rule{If: taker.test(), Then: then}
+		}
+		r.AllOf = append(r.AllOf, then)
+	}
+	if !slices.ContainsFunc(list.Takers, func(t *Taker) bool { return len(t.Filters) == 0 }) {
+		r.AnyOf = tests
+	}
+	return r
+}
+
+// test returns the rule that the items which the taker takes pass.
+func (t *Taker) test() *rule {
+	all := &rule{}
+	for _, filter := range t.Filters {
+		words := slices.Concat(filter.Equals, filter.Synonyms)
+		optional := filter.Optional()
+		patterns := make([]string, len(words))
+		for i, word := range words {
+			patterns[i] = anyCase(word)
+		}
+		values := spellings(words)
+		if optional {
+			values = append(values, json.RawMessage("null"))
+			patterns = append(patterns, "")
+		}
+		r := &rule{AnyOf: []*rule{{Enum: values}, {Type: []string{"string"}, Pattern: "^(" + strings.Join(patterns, "|") + ")$"}}}
+		for _, key := range slices.Backward(filter.Path) {
+			if r = (&rule{Properties: map[string]*rule{key: r}}); !optional {
+				r.Required = []string{key}
+			}
+		}
+		all.AllOf = append(all.AllOf, r)
+	}
+	if len(all.AllOf) == 1 {
+		return all.AllOf[0]
+	}
+	return all
+}
+
+// anyCase spells out both cases, as JSON Schema's patterns have no flags.
+func anyCase(word string) string {
+	var pattern strings.Builder
+	for _, r := range word {
+		if upper, lower := unicode.ToUpper(r), unicode.ToLower(r); upper != lower {
+			pattern.WriteString("[" + string(upper) + string(lower) + "]")
+		} else {
+			pattern.WriteString(regexp.QuoteMeta(string(r)))
+		}
+	}
+	return pattern.String()
+}
+
+func anyOf(rules []*rule) *rule {
+	if len(rules) == 1 {
+		return rules[0]
+	}
+	return &rule{Description: rules[0].Description, AnyOf: rules}
+}
+
+// appendDistinct adds a rule unless one that is there differs only in its description.
+func appendDistinct(rules []*rule, r *rule) []*rule {
+	content := func(r rule) []byte {
+		r.Description = ""
+		text, _ := json.Marshal(r) // Every part has a JSON form.
+		return text
+	}
+	if slices.ContainsFunc(rules, func(other *rule) bool { return bytes.Equal(content(*other), content(*r)) }) {
+		return rules
+	}
+	return append(rules, r)
+}

@@ -1,0 +1,142 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+)
+
+// Set is all the fields that apply to one place, such as those of the several
+// collections that take one item.
+type Set []*Field
+
+// Attr returns the fields that apply under a key.
+func (s Set) Attr(name string) Set {
+	var attrs Set
+	for _, f := range s {
+		attr := f.Lookup(name)
+		if attr != nil {
+			attrs = append(attrs, attr)
+		}
+		if f.Values != nil && (attr == nil || !f.Apart) {
+			attrs = append(attrs, f.Values)
+		}
+	}
+	return attrs
+}
+
+// At returns the fields that apply at a path of keys.
+func (s Set) At(path []string) Set {
+	for _, name := range path {
+		s = s.Attr(name)
+	}
+	return s
+}
+
+// Element returns the fields that may apply to a list's items.
+func (s Set) Element() Set {
+	var elements Set
+	for _, f := range s {
+		if f.Each != nil {
+			elements = append(elements, f.Each)
+		}
+		for _, taker := range f.Takers {
+			elements = append(elements, taker.Item)
+		}
+	}
+	return elements
+}
+
+// Description returns the first description that a field has.
+func (s Set) Description() string {
+	return s.first(func(f *Field) bool { return f.Description != "" }).Description
+}
+
+// scalarType returns the narrowest primitive type that a reader asks for.
+func (s Set) scalarType() cty.Type {
+	narrowest := cty.DynamicPseudoType
+	for _, f := range s {
+		for _, ty := range f.Types {
+			if narrowest = ty; ty != cty.String {
+				return ty
+			}
+		}
+	}
+	return narrowest
+}
+
+// freeText reports a key that the document's author chose, in a map of strings.
+func (s Set) freeText(name string) bool {
+	return !s.some(func(f *Field) bool { return f.Lookup(name) != nil }) && s.Attr(name).scalarType() == cty.String
+}
+
+func (s Set) some(test func(*Field) bool) bool { return slices.ContainsFunc(s, test) }
+
+func (s Set) allow(kind yamldoc.Kind) bool {
+	return !s.some(func(f *Field) bool { return !f.allows(kind) })
+}
+
+func (s Set) required() bool {
+	return s.some(func(f *Field) bool { return f.Required || f.Needed })
+}
+
+// first returns the first of the fields that passes a test, or an empty one.
+func (s Set) first(test func(*Field) bool) *Field {
+	if i := slices.IndexFunc(s, test); i >= 0 {
+		return s[i]
+	}
+	return &Field{}
+}
+
+func (s Set) fallback() cty.Value {
+	return s.first(func(f *Field) bool { return !f.Default.IsNull() }).Default
+}
+
+func (s Set) choices() []string {
+	return s.first(func(f *Field) bool { return f.Choices != nil }).Choices
+}
+
+func (s Set) neededBy() string {
+	return s.first(func(f *Field) bool { return f.NeededBy != "" }).NeededBy
+}
+
+// collection returns the field whose items are taken by entries, or nil.
+func (s Set) collection() *Field {
+	if i := slices.IndexFunc(s, func(f *Field) bool { return len(f.Takers) > 0 }); i >= 0 {
+		return s[i]
+	}
+	return nil
+}
+
+// values returns the fields that apply under keys that are not listed.
+func (s Set) values() Set {
+	var values Set
+	for _, f := range s {
+		if f.Values != nil {
+			values = append(values, f.Values)
+		}
+	}
+	return values
+}
+
+// keys returns the keys that the fields list.
+func (s Set) keys() []string {
+	var keys []string
+	for _, f := range s {
+		for _, attr := range f.Attrs {
+			if !slices.Contains(keys, attr.Name) {
+				keys = append(keys, attr.Name)
+			}
+		}
+	}
+	return keys
+}
+
+// names returns the keys that are worth showing.
+func (s Set) names() []string {
+	return slices.DeleteFunc(s.keys(), func(key string) bool {
+		return !s.Attr(key).some(func(attr *Field) bool { return !attr.hidden() })
+	})
+}
