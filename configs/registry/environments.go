@@ -5,6 +5,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
@@ -84,8 +87,11 @@ func (r *Registry) checkSeparation(a *App, env yamldoc.Pair) *hcl.Diagnostic {
 	alone := account != "" && !slices.ContainsFunc(a.environments, func(other yamldoc.Pair) bool {
 		return other != env && other.Value.Get(accountField).Or("") == account
 	})
+	shared := func(backend *configs.Item) bool {
+		return !r.readsVariable(backend, environmentVariable) && (!alone || !r.readsVariable(backend, accountVariable))
+	}
 	switch {
-	case r.backend != nil && !r.backend[environmentVariable] && (!alone || !r.backend[accountVariable]):
+	case slices.ContainsFunc(r.backends, shared):
 		return problem(env.Key.Range, "Environment has no state of its own",
 			"The registry's backend is the same for %q as for the rest of the app, so applying one would destroy the other. Put ${env:%s|default:} in the backend's key, or give the environment an account_id of its own that the backend uses.",
 			env.Key.Text, environmentVariable)
@@ -96,4 +102,18 @@ func (r *Registry) checkSeparation(a *App, env yamldoc.Pair) *hcl.Diagnostic {
 		return diag
 	}
 	return nil
+}
+
+// readsVariable reports whether a compiled block reads an environment variable.
+func (r *Registry) readsVariable(block *configs.Item, variable string) bool {
+	var match func(hcl.Traversal) bool
+	match = func(t hcl.Traversal) bool {
+		name := addrs.NameAt(t, 1)
+		if t.RootName() != bindingRoot {
+			return objects[t.RootName()] == binding.Env && name == variable
+		}
+		b := r.Bindings[name]
+		return b.from == binding.Env && b.path[0] == variable || b.Else != nil && slices.ContainsFunc(b.Else.Variables(), match)
+	}
+	return anyReference(block.Body, match)
 }

@@ -90,6 +90,9 @@ func TestEnvironmentsNeverShareState(t *testing.T) {
 		{`"s3" { key = "${env:AWS_ACCOUNT_ID}" }`, "bare", "no state of its own"},
 		{`"s3" { key = "fixed" }`, "own", "no state of its own"},
 		{`"s3" { key = "fixed" }`, "", ""},
+		{`"s3" { key = try(env.APP_ENVIRONMENT, "") }`, "bare", ""},
+		{`"s3" { key = ${yaml:key|env:APP_ENVIRONMENT|default:} }`, "bare", ""},
+		{`"s3" {}` + "\n        tag = ${env:APP_ENVIRONMENT}", "bare", "no state of its own"},
 		{`"local" {}`, "bare", "no names of its own"},
 	} {
 		r := mustLoad(t, "entries: []\nfiles:\n  - name: b.tf\n    template: |\n      terraform {\n        backend "+test.backend+"\n      }")

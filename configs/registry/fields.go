@@ -62,9 +62,6 @@ func (c *compiler) document(b *Binding, in scope) *schema.Field {
 		c.fail(b.Range, "Binding out of place", `There is no item here. Only the instances of an entry with "cardinality: collection" have one.`)
 	case binding.Env:
 		if len(b.path) == 1 && (b.ty == cty.DynamicPseudoType || b.ty.IsPrimitiveType()) {
-			if in.variables != nil {
-				in.variables[b.path[0]] = true
-			}
 			return c.env
 		}
 		c.fail(b.Range, "Invalid binding", `An environment variable is read by its name, and is text. To make a list of one, write hcl:split(",", ${env:NAME}).`)

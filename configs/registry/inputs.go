@@ -40,6 +40,7 @@ type Item struct {
 
 // Inputs checks an app against the schema. After errors in single fields it
 // still returns Inputs, so that a walk can find the others in the same run.
+// It is nil for an unknown environment, and after too many errors.
 func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
 	chosen, diag := a.environment(s.Environment)
 	if diag != nil {
@@ -58,7 +59,11 @@ func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
 		in.takeItems(e)
 	}
 	diags = inOrder(a.base.Range.Filename, slices.Concat(in.checker.Diags, diags))
-	in.Conceal(diags)
+	if in.Conceal(diags); in.checker.Stopped() {
+		// Lines that were not checked may hold secrets too.
+		r.Conceal(diags)
+		return nil, diags
+	}
 	return in, diags
 }
 

@@ -136,3 +136,20 @@ func TestSecretsStayOutOfErrors(t *testing.T) {
 	_, diags = load(t, src)
 	hidden(src, diags)
 }
+
+func TestErrorsAreBounded(t *testing.T) {
+	r := loadFS(t, platform.FS())
+	for head, line := range map[string]string{
+		"":                         "key%d: 1\n",
+		"environment:\n":           "  A: %d\n",
+		"resources:\n  buckets:\n": "    - {name: a, env: A%d}\n",
+	} {
+		var src strings.Builder
+		for i := range 5000 {
+			fmt.Fprintf(&src, line, i)
+		}
+		if in, diags := check(r, head+src.String(), registry.Settings{}); in != nil || len(diags) != 201 || diags[200].Summary != "Too many errors" {
+			t.Errorf("%q: got %d diagnostics", line, len(diags))
+		}
+	}
+}

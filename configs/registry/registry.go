@@ -36,9 +36,8 @@ type Registry struct {
 	app, constants, env *schema.Field
 	// declared has the registry's own values of the constants.
 	declared *yamldoc.Node
-	// backend has the environment variables that say where the state is kept.
-	// It is nil if no template says so.
-	backend map[string]bool
+	// backends are the templates' blocks that keep the state outside the output folder.
+	backends []*configs.Item
 }
 
 // Entry is what a registry entry has beyond its module call.

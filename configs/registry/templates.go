@@ -13,8 +13,7 @@ import (
 
 func (c *compiler) template(n *yamldoc.Node) {
 	t := &Template{File: c.outputFile(n.Get("name")), Condition: c.condition(n.Get("condition"), scope{})}
-	in := scope{conditional: t.Condition != nil, variables: map[string]bool{}}
-	t.Blocks = c.body(n.Get("template"), in)
+	t.Blocks = c.body(n.Get("template"), scope{conditional: t.Condition != nil})
 	for _, block := range t.Blocks {
 		if !block.IsBlock() {
 			c.fail(block.Range, "Argument outside a block", "A template holds only blocks. Move %q into one.", block.Name)
@@ -30,7 +29,7 @@ func (c *compiler) template(n *yamldoc.Node) {
 			case "backend", "cloud":
 				// The local backend keeps each environment's state in its own folder.
 				if len(setting.Labels) == 0 || setting.Labels[0] != "local" {
-					c.backend = in.variables
+					c.backends = append(c.backends, setting)
 				}
 			}
 		}

@@ -25,8 +25,6 @@ type scope struct {
 	dropped bool
 	// before is the binding whose fallback this is, or nil.
 	before *Binding
-	// variables, unless nil, collects the environment variables that are read.
-	variables map[string]bool
 }
 
 func (in scope) maybe() scope {

@@ -93,7 +93,9 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		Suspect(located(text))
+		if diag := Suspect(located(text)); diag != nil && diag.Subject == nil {
+			t.Errorf("%v has no place", diag)
+		}
 		term, diags := Parse(located(text))
 		if diags.HasErrors() {
 			return

@@ -29,10 +29,12 @@ type Checker struct {
 	root, list *Field
 	path       []string
 	// faults has an error for each node that has one in or below it.
-	faults   map[*yamldoc.Node]*hcl.Diagnostic
-	lacks    map[lack]*hcl.Diagnostic
-	last     *hcl.Diagnostic
+	faults map[*yamldoc.Node]*hcl.Diagnostic
+	lacks  map[lack]*hcl.Diagnostic
+	last   *hcl.Diagnostic
+	// failures counts repeats too, and counts, by severity, does not.
 	failures int
+	counts   [hcl.DiagWarning + 1]int
 	reported map[report]*hcl.Diagnostic
 	secrets  map[line]bool
 }
@@ -70,16 +72,21 @@ func (c *Checker) Fault(n *yamldoc.Node) *hcl.Diagnostic { return c.faults[n] }
 // it is required, or misspelt. It is nil if there is none.
 func (c *Checker) Lack(n *yamldoc.Node, key string) *hcl.Diagnostic { return c.lacks[lack{n, key}] }
 
-func (c *Checker) fail(subject hcl.Range, summary, detail string) *hcl.Diagnostic {
+// Stopped reports that there were too many errors to go on, so that the rest
+// of the documents is not checked.
+func (c *Checker) Stopped() bool { return c.counts[hcl.DiagError] > yamldoc.MaxErrors }
+
+// fail reports an error, and leaves it in c.last.
+func (c *Checker) fail(subject hcl.Range, summary, detail string) {
 	c.failures++
-	c.last = c.report(hcl.DiagError, subject, summary, detail)
-	return c.last
+	c.report(hcl.DiagError, subject, summary, detail)
+	c.last = c.reported[report{subject, summary + detail}]
 }
 
-func (c *Checker) report(severity hcl.DiagnosticSeverity, subject hcl.Range, summary, detail string) *hcl.Diagnostic {
+func (c *Checker) report(severity hcl.DiagnosticSeverity, subject hcl.Range, summary, detail string) {
 	key := report{subject, summary + detail}
-	if diag := c.reported[key]; diag != nil {
-		return diag
+	if c.reported[key] != nil || c.counts[severity] > yamldoc.MaxErrors {
+		return
 	}
 	diag := &hcl.Diagnostic{Severity: severity, Summary: summary, Detail: detail}
 	if subject.Filename != "" {
@@ -89,8 +96,10 @@ func (c *Checker) report(severity hcl.DiagnosticSeverity, subject hcl.Range, sum
 		c.reported, c.faults = map[report]*hcl.Diagnostic{}, map[*yamldoc.Node]*hcl.Diagnostic{}
 		c.lacks = map[lack]*hcl.Diagnostic{}
 	}
+	if c.counts[severity]++; c.Stopped() {
+		diag = yamldoc.TooManyErrors()
+	}
 	c.reported[key], c.Diags = diag, append(c.Diags, diag)
-	return diag
 }
 
 func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
@@ -100,7 +109,7 @@ func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
 	if m.sensitive {
 		c.NoteSecret(n)
 	}
-	if n.Absent() || m.ignored && len(fields) == 0 {
+	if n.Absent() || m.ignored && len(fields) == 0 || c.Stopped() {
 		return
 	}
 	before := c.failures
@@ -147,7 +156,7 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 	closed := !m.open && fields.some(func(f *Field) bool { return f.Map })
 	for _, pair := range n.Pairs {
 		attrs := fields.Attr(pair.Key.Text)
-		if len(attrs) == 0 && closed {
+		if len(attrs) == 0 && closed && !c.Stopped() {
 			c.unknown(fields, n, pair)
 			continue
 		}
@@ -163,9 +172,9 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 	for _, f := range fields {
 		for _, attr := range f.Attrs {
 			if attr.Required && n.Get(attr.Name).Absent() && c.Lack(n, attr.Name) == nil {
-				diag := c.fail(n.Range, "Missing required "+c.Word, strings.TrimSpace(fmt.Sprintf(
+				c.fail(n.Range, "Missing required "+c.Word, strings.TrimSpace(fmt.Sprintf(
 					"%s needs the %s %q. %s", c.noun(fields), c.Word, attr.Name, attr.Description)))
-				c.lacks[lack{n, attr.Name}] = diag
+				c.lacks[lack{n, attr.Name}] = c.last
 			}
 		}
 	}

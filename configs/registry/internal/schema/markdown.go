@@ -120,7 +120,7 @@ func Escape(text string) string {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
 	for i, r := range runes {
-		if strings.ContainsRune("\\`*[]<>|&~#$", r) || r == '_' && !(inWord(i-1) && inWord(i+1)) || i == 0 && strings.ContainsRune("-+=", r) {
+		if strings.ContainsRune("\\`*[]<>|&~#$", r) || r == '_' && (!inWord(i-1) || !inWord(i+1)) || i == 0 && strings.ContainsRune("-+=", r) {
 			b.WriteByte('\\')
 		}
 		b.WriteRune(r)

@@ -77,10 +77,10 @@ func (c *Checker) unknown(fields Set, parent *yamldoc.Node, pair yamldoc.Pair) {
 	} else if hint == "" && len(names) > 0 {
 		hint = fmt.Sprintf(" Its %ss are %s.", c.Word, few(names))
 	}
-	diag := c.fail(pair.Key.Range, "Unknown "+c.Word, fmt.Sprintf("%s has no %s %s.%s", c.noun(fields), c.Word, quoteShort(name), hint))
+	c.fail(pair.Key.Range, "Unknown "+c.Word, fmt.Sprintf("%s has no %s %s.%s", c.noun(fields), c.Word, quoteShort(name), hint))
 	for _, meant := range names {
 		if hint == configs.Suggest(meant, []string{meant}) {
-			c.lacks[lack{parent, meant}] = diag
+			c.lacks[lack{parent, meant}] = c.last
 		}
 	}
 }

@@ -68,6 +68,7 @@ func (c *Checker) overlayItems(list *Field, base, over *yamldoc.Node) *yamldoc.N
 		switch {
 		case removal && found:
 			merged.Items[i] = nil
+		case c.Stopped():
 		case removal:
 			c.fail(item.Range, "Nothing to remove", fmt.Sprintf(
 				"The app has no item %q in %s for this environment to remove.%s", name, list.Name, Hint(name, names, "It has")))

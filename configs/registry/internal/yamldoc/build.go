@@ -24,7 +24,11 @@ type anchor struct {
 }
 
 func (b *builder) fail(subject hcl.Range, summary, detail string) {
-	b.diags = append(b.diags, failure(subject, summary, detail))
+	if len(b.diags) < MaxErrors {
+		b.diags = append(b.diags, failure(subject, summary, detail))
+	} else {
+		b.stop(TooManyErrors())
+	}
 }
 
 func (b *builder) stop(diag *hcl.Diagnostic) {

@@ -17,7 +17,18 @@ const (
 	MaxDepth = 64
 	// MaxValues bounds the document with its aliases expanded.
 	MaxValues = 1_000_000
+	// MaxErrors bounds the errors that are worth finding in one run.
+	MaxErrors = 200
 )
+
+// TooManyErrors is the error that follows the first MaxErrors.
+func TooManyErrors() *hcl.Diagnostic {
+	return &hcl.Diagnostic{
+		Severity: hcl.DiagError,
+		Summary:  "Too many errors",
+		Detail:   fmt.Sprintf("Checking stopped after %d errors. Correct those, and run again.", MaxErrors),
+	}
+}
 
 // Parse reads a document. An empty one is a Null node. The node is nil if the
 // errors leave nothing worth checking further.
