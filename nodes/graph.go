@@ -1,35 +1,103 @@
 package nodes
 
 import (
-	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/graph"
 )
 
 // Graph is built once from configuration alone. Any number of walks may run on it at once.
-type Graph struct{}
+type Graph struct {
+	// registry is nil in the graph of a root module.
+	registry *registry.Registry
+	modules  []*module
+	dag      *graph.Graph[node, string]
+	// order has every node but the emit nodes, which come last.
+	order     []node
+	emits     []*emit
+	channels  map[string]*closeChannel
+	providers *providers
+	// attributes has, for each resource type, those that Terraform checks to exist.
+	attributes map[string]map[string]bool
+	// extras are the addresses of the registry's own data blocks.
+	extras map[string]bool
+	faults hcl.Diagnostics
+}
 
-// Options are the inputs of one walk.
-type Options struct {
-	// Inputs is the app, for the graph of a registry.
-	Inputs *registry.Inputs
-	// Variables fixes root variables, for the graph of a root module.
-	Variables map[string]cty.Value
-	// KeepCalls writes the entries as module blocks.
-	KeepCalls bool
-	// Explain records Object.Arguments.
-	Explain bool
+// node is something written in the configuration. It is walked once for all its instances.
+type node interface {
+	walk(*walk)
+	describe() *vertex
+}
+
+// vertex is what every node has.
+type vertex struct {
+	kind, name string
+	module     *module
+	at         hcl.Range
+}
+
+func (v *vertex) describe() *vertex { return v }
+
+func (v *vertex) String() string {
+	if v.module == nil || v.module.address == "" {
+		return v.name
+	}
+	return strings.TrimSuffix(v.module.address+"."+v.name, ".")
 }
 
 // ForRegistry builds a platform's graph. After a cycle the graph can be drawn, but not walked.
-func ForRegistry(*registry.Registry) (*Graph, hcl.Diagnostics) { return nil, nil }
+func ForRegistry(r *registry.Registry) (*Graph, hcl.Diagnostics) { return build(r.Root, r) }
 
 // ForRoot builds the graph of an ordinary root module.
-func ForRoot(*configs.Module) (*Graph, hcl.Diagnostics) { return nil, nil }
+func ForRoot(root *configs.Module) (*Graph, hcl.Diagnostics) { return build(root, nil) }
 
-// Walk evaluates every node. The result is nil after an error.
-func (g *Graph) Walk(context.Context, Options) (*Result, hcl.Diagnostics) { return nil, nil }
+func build(root *configs.Module, r *registry.Registry) (*Graph, hcl.Diagnostics) {
+	g := &Graph{
+		registry: r, dag: graph.New[node, string](), channels: map[string]*closeChannel{},
+		attributes: map[string]map[string]bool{}, extras: map[string]bool{},
+	}
+	b := &builder{Graph: g}
+	b.declare(root, nil, nil)
+	g.providers = b.nameProviders()
+	b.placeModules()
+	if r != nil {
+		b.declareRegistry()
+	}
+	for _, m := range g.modules {
+		b.connectModule(m)
+	}
+	order, cycles := g.dag.Sort()
+	for _, cycle := range cycles {
+		b.diags = append(b.diags, cycleError(cycle))
+	}
+	g.order = slices.DeleteFunc(order, func(n node) bool { _, last := n.(*emit); return last })
+	if b.diags.HasErrors() {
+		g.faults = b.diags
+	}
+	return g, b.diags
+}
+
+func (g *Graph) root() *module { return g.modules[0] }
+
+func cycleError(cycle []graph.Edge[node, string]) *hcl.Diagnostic {
+	var steps []string
+	at := cycle[0].From.describe().at
+	for _, edge := range slices.Backward(cycle) {
+		v := edge.To.describe()
+		step := fmt.Sprintf("  %s %s (%s)", v.kind, v, position(v.at))
+		if edge.Label != "" {
+			step, at = step+", through "+edge.Label, v.at
+		}
+		steps = append(steps, step)
+	}
+	return problem(at, "Dependency cycle", "Each of these waits for the next, and the last for the first:\n\n%s\n\nRemove one of the references.", strings.Join(steps, "\n"))
+}
+
+func position(at hcl.Range) string { return fmt.Sprintf("%s line %d", at.Filename, at.Start.Line) }

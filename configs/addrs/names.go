@@ -5,6 +5,9 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Join returns the generated name for a label under a prefix. The label
@@ -37,6 +40,9 @@ func (k Key) Suffix() string {
 // what it can and adds a hash, so that texts which differ stay apart.
 func Clean(text string) string {
 	foreign := func(r rune) bool {
+		if r > unicode.MaxASCII {
+			return !hclsyntax.ValidIdentifier("_" + string(r))
+		}
 		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	}
 	if text != "" && !strings.ContainsFunc(text, foreign) {

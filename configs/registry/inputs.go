@@ -97,3 +97,6 @@ func (r *Registry) Conceal(diags hcl.Diagnostics) {
 		}
 	}
 }
+
+// Path is the item's place in app.yaml, as a Reading's Name has it.
+func (i *Item) Path() string { return i.name }

@@ -23,9 +23,6 @@ func (e *Evaluator) traverse(v Value, steps hcl.Traversal) Value {
 	return v
 }
 
-// Attribute reads an attribute.
-func (e *Evaluator) Attribute(v Value, name string, at hcl.Range) Value { return e.attr(v, name, at) }
-
 func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 	if s := v.shape; s != nil && v.failure == nil && s.keyed {
 		if i := s.find(name); i >= 0 {
@@ -40,17 +37,14 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 	expr := &syntax.Attr{Object: v.Expr(), Name: name}
 	out := residual(expr, v)
 	if r := v.resource; r != nil && r.Instance == nil {
-		plain := slices.Contains(r.PlainStrings, name)
 		// Outside try, a missing attribute stops every plan, so it need not be reckoned with.
-		expr.Checked = plain || r.Checked[name] || e.caught == 0
-		switch {
-		case plain:
-			return out.typed(cty.UnknownVal(cty.String)).folded()
-		case expr.Checked:
-			return out.with(secrecy)
-		default:
-			return out.with(secrecy | mayFail)
+		if expr.Checked = r.Checked[name] || e.caught == 0; !expr.Checked {
+			out.flags |= mayFail
 		}
+		if slices.Contains(r.PlainStrings, name) {
+			return out.typed(cty.UnknownVal(cty.String)).folded()
+		}
+		return out.with(secrecy)
 	}
 	val, diags := hcl.GetAttr(v.Certain(), name, &at)
 	if v.shape != nil && v.failure == nil && !diags.HasErrors() {

@@ -48,10 +48,15 @@ func (b *Budget) Spend(steps int, at hcl.Range) bool {
 	return b.Exceeded == nil
 }
 
-func (b *Budget) stop(summary, detail string, at hcl.Range, deps *Deps) {
+// Stop ends the walk, unless it has ended already.
+func (b *Budget) Stop(reason *hcl.Diagnostic, from *Deps) {
 	if b.Exceeded == nil {
-		b.Exceeded = &Failure{Diagnostic: problem(at, summary, detail), Deps: deps}
+		b.Exceeded = &Failure{Diagnostic: reason, Deps: from}
 	}
+}
+
+func (b *Budget) stop(summary, detail string, at hcl.Range, from *Deps) {
+	b.Stop(problem(at, summary, detail), from)
 }
 
 func (b *Budget) tooLarge(what string, at hcl.Range, deps *Deps) Value {

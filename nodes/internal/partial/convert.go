@@ -67,9 +67,7 @@ func mismatch(v Value, err error) Value {
 	if errors.As(err, &inside) && len(inside.Path) > 0 && !v.has(tainted) {
 		detail = "at " + pathText(inside.Path) + ", " + detail
 	}
-	out := Fail(&hcl.Diagnostic{Detail: detail}).After(v.deps)
-	out.failure.Deps, out.failure.Sensitive = v.deps, v.has(tainted)
-	return out
+	return Fail(&hcl.Diagnostic{Detail: detail}).Blaming(v)
 }
 
 func pathText(path cty.Path) string {

@@ -116,6 +116,12 @@ func Fail(diag *hcl.Diagnostic) Value {
 	return Value{expr: never, size: 1}.failed(diag)
 }
 
+// Blaming returns a failing value whose failure is about another value.
+func (v Value) Blaming(culprit Value) Value {
+	v.failure = &Failure{Diagnostic: v.failure.Diagnostic, Deps: culprit.deps, Sensitive: culprit.has(tainted)}
+	return v.After(culprit.deps)
+}
+
 // IsKnown reports whether Cty is the whole truth.
 func (v Value) IsKnown() bool { return !v.has(late) }
 

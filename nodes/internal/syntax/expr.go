@@ -22,6 +22,15 @@ type (
 		Managed bool
 	}
 
+	// Suffixed is the address of something in a generated block.
+	Suffixed struct {
+		Symbol *Symbol
+		Suffix string
+	}
+
+	// Key is a key of an object that Terraform reads as a name with dots.
+	Key struct{ Text string }
+
 	// Var is the variable of a loop, a splat or a dynamic block. The printer
 	// renames a loop's variable where it would capture another name.
 	Var struct{ Name string }
@@ -78,8 +87,11 @@ type (
 	// Tuple is a tuple constructor.
 	Tuple struct{ Items []Expr }
 
-	// Object is an object constructor.
-	Object struct{ Keys, Values []Expr }
+	// Object is an object constructor. Tall puts each member on a line.
+	Object struct {
+		Keys, Values []Expr
+		Tall         bool
+	}
 
 	// Conversion is Exact, which can be written as Bare in any view from
 	// HiddenIn on.
@@ -92,6 +104,8 @@ type (
 func (*Literal) isExpr()     {}
 func (*Name) isExpr()        {}
 func (*Symbol) isExpr()      {}
+func (*Suffixed) isExpr()    {}
+func (*Key) isExpr()         {}
 func (*Var) isExpr()         {}
 func (*Local) isExpr()       {}
 func (*Attr) isExpr()        {}

@@ -82,7 +82,11 @@ func (p *printer) key(e Expr) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r == '=' }) {
 		p.irregular = true
 	}
-	if _, template := e.(*Template); plain || template {
+	switch e.(type) {
+	case *Template, *Key:
+		return text
+	}
+	if plain {
 		return text
 	}
 	return "(" + text + ")"

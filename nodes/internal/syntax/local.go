@@ -21,12 +21,13 @@ type Local struct {
 	Pinned  bool
 	MayFail bool
 
-	kept    bool
-	uses    int
-	caught  bool
-	views   [Fixed + 1]bool
-	symbols []*Symbol
-	scanned bool
+	kept      bool
+	uses      int
+	caught    bool
+	views     [Fixed + 1]bool
+	symbols   []*Symbol
+	scanned   bool
+	referring *bool
 }
 
 // Settle decides which locals of the blocks are named, and returns those in order.
@@ -144,4 +145,47 @@ func isSmall(e Expr) bool {
 	default:
 		return false
 	}
+}
+
+// Refers reports whether an expression is sure to be written with a reference in it.
+func Refers(e Expr) bool {
+	switch e := unconvert(e, Exact).(type) {
+	case *Symbol:
+		return true
+	case *Name:
+		return e.Text != "null"
+	case *Local:
+		return e.Pinned || e.refers()
+	default:
+		found := false
+		eachChild(e, Exact, func(child Expr, _ View) { found = found || Refers(child) })
+		return found
+	}
+}
+
+func (l *Local) refers() bool {
+	if l.referring == nil {
+		found := Refers(l.Value)
+		l.referring = &found
+	}
+	return *l.referring
+}
+
+// SymbolsOf returns the blocks that an item names, directly or through locals.
+func SymbolsOf(item *Item) []*Symbol {
+	var all Tuple
+	item.EachExpr(func(e Expr, _ View) { all.Items = append(all.Items, e) })
+	return (&Local{Value: &all}).Symbols()
+}
+
+// IsClosed reports whether an expression outside any dynamic block could stand in a local.
+func IsClosed(e Expr) bool {
+	e = unconvert(e, Exact)
+	if name, ok := e.(*Name); ok {
+		root := rootOf(name.Text)
+		return root != "count" && root != "each" && root != "self"
+	}
+	closed := true
+	eachChild(e, Exact, func(child Expr, _ View) { closed = closed && IsClosed(child) })
+	return closed
 }

@@ -103,6 +103,10 @@ func (p *printer) expr(e Expr, view View) (string, level) {
 		return e.Text, levelTerm
 	case *Symbol:
 		return e.Text, levelTerm
+	case *Suffixed:
+		return e.Symbol.Text + e.Suffix, levelTerm
+	case *Key:
+		return e.Text, levelTerm
 	case *Local:
 		return "local." + e.Name, levelTerm
 	case *Var:
@@ -131,7 +135,7 @@ func (p *printer) expr(e Expr, view View) (string, level) {
 	case *Tuple:
 		return p.tuple(e, view), levelTerm
 	default:
-		return p.object(e.(*Object), view, false), levelTerm
+		return p.object(e.(*Object), view, e.(*Object).Tall), levelTerm
 	}
 }
 

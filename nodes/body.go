@@ -1,0 +1,159 @@
+package nodes
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// body evaluates the content of one generated block.
+type body struct {
+	*site
+	target *block
+	view   syntax.View
+	uses   []*partial.Deps
+	// unsure says that what is being written may have no instances, so an error in it may never be reached.
+	unsure bool
+	// hidden is then something that "terraform validate" does not know there, or nil.
+	hidden syntax.Expr
+	// keepNull says that a null argument is not the same as none.
+	keepNull bool
+	// iterators are those of the late dynamic blocks around.
+	iterators []string
+}
+
+// block evaluates a block. The path names the blocks around its arguments.
+func (b *body) block(source *configs.Item, path string) *syntax.Item {
+	return &syntax.Item{Name: source.Name, Labels: source.Labels, Comments: source.Comments, Closing: source.Closing, Gap: source.Gap, Body: b.content(source, path)}
+}
+
+func (b *body) content(source *configs.Item, path string) []*syntax.Item {
+	var items []*syntax.Item
+	gap := false
+	for _, item := range source.Body {
+		b.target.json = b.target.json || item.JSON
+		start := len(items)
+		items = b.appendItem(items, source, item, path)
+		// The blank line above something that is left out passes to what follows.
+		if gap = gap || item.Gap; len(items) > start {
+			items[start].Gap, gap = gap, false
+		}
+	}
+	return items
+}
+
+func (b *body) appendItem(items []*syntax.Item, parent, item *configs.Item, path string) []*syntax.Item {
+	var out *syntax.Item
+	top := path == ""
+	switch {
+	case !item.IsBlock() && isStatic(parent, item):
+		out = &syntax.Item{Name: item.Name, Value: b.verbatim(item.Expr), View: syntax.Fixed, Static: true, Comments: item.Comments}
+	case !item.IsBlock():
+		out = b.argument(item, path)
+	case item.Name == "dynamic":
+		return b.appendDynamic(items, item, path)
+	case item.Name == "lifecycle" && top:
+		out = b.lifecycle(item)
+	case top && (item.Name == "precondition" || item.Name == "assert" || item.Name == "validation"):
+		out = b.condition(item)
+	case top && item.Name == "provisioner":
+		out = b.nested(item, path, func(inner *body) { inner.view = syntax.Fixed })
+	default:
+		out = b.block(item, path+item.Name+".")
+	}
+	if out == nil {
+		return items
+	}
+	return append(items, out)
+}
+
+// nested evaluates a block under other rules.
+func (b *body) nested(item *configs.Item, path string, change func(*body)) *syntax.Item {
+	inner := *b
+	change(&inner)
+	out := inner.block(item, path+item.Name+".")
+	b.uses = inner.uses
+	return out
+}
+
+// eval evaluates a part of the block, and reports an error that is sure to be reached.
+func (b *body) eval(expr hclsyntax.Expression) partial.Value {
+	v := b.Eval(expr)
+	if !b.unsure {
+		b.w.succeeds(v)
+	}
+	b.w.write(v, expr.Range())
+	b.uses = append(b.uses, v.Deps())
+	return v
+}
+
+func (b *body) argument(item *configs.Item, path string) *syntax.Item {
+	v := b.eval(item.Expr)
+	out := &syntax.Item{Name: item.Name, Value: v.Expr(), View: b.view, Comments: item.Comments}
+	if b.w.Explain {
+		b.target.arguments = append(b.target.arguments, argument{name: path + item.Name, item: out, deps: v.Deps(), sensitive: v.IsSensitive(), at: item.Range})
+	}
+	switch {
+	case b.hidden != nil && len(b.iterators) == 0 && mayBeRefused(v) && len(references(item.Expr)) > 0:
+		out.Value = b.hide(out.Value)
+	case v.IsNull() && !b.keepNull && len(b.iterators) == 0 && (b.view == syntax.Fixed || v.Cty().Type() == cty.DynamicPseudoType):
+		return nil
+	}
+	return out
+}
+
+// mayBeRefused reports a value that stands in for one that was never given.
+func mayBeRefused(v partial.Value) bool {
+	val := v.Certain()
+	return v.Failure() != nil || v.IsKnown() && (val.IsNull() || val.RawEquals(cty.StringVal("")) || val.CanIterateElements() && val.LengthInt() == 0)
+}
+
+// hide keeps a value from "terraform validate", which checks a block even if it
+// turns out to have no instances, and which never saw inside the module's variables.
+func (b *body) hide(e syntax.Expr) syntax.Expr {
+	unknown := &syntax.Index{Collection: &syntax.Tuple{}, Key: b.hidden}
+	return &syntax.Call{Name: "try", Args: []syntax.Expr{unknown, e}, Views: []syntax.View{syntax.Exact, b.view}}
+}
+
+// verbatim writes keywords, types and addresses as they stand.
+func (b *body) verbatim(expr hclsyntax.Expression) syntax.Expr {
+	all := func(exprs []hclsyntax.Expression) (out []syntax.Expr) {
+		for _, expr := range exprs {
+			out = append(out, b.verbatim(expr))
+		}
+		return out
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return written(expr.Traversal)
+	case *hclsyntax.TupleConsExpr:
+		return &syntax.Tuple{Items: all(expr.Exprs)}
+	case *hclsyntax.FunctionCallExpr:
+		return syntax.Apply(expr.Name, all(expr.Args)...)
+	case *hclsyntax.ObjectConsExpr:
+		object := &syntax.Object{}
+		for _, item := range expr.Items {
+			object.Keys, object.Values = append(object.Keys, b.Eval(item.KeyExpr).Expr()), append(object.Values, b.verbatim(item.ValueExpr))
+		}
+		return object
+	default:
+		return b.eval(expr).Expr()
+	}
+}
+
+func written(t hcl.Traversal) syntax.Expr {
+	text := t.RootName()
+	for _, step := range t[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			text += "." + step.Name
+		case hcl.TraverseIndex:
+			text += "[" + syntax.String(&syntax.Literal{Value: step.Key}, syntax.Fixed) + "]"
+		}
+	}
+	return &syntax.Name{Text: text}
+}

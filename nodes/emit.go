@@ -1,0 +1,121 @@
+package nodes
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// emit renders one output file, and beside it the blocks that have to stay JSON.
+type emit struct{ vertex }
+
+func (b *builder) emitOf(file string) *emit {
+	for _, n := range b.emits {
+		if n.name == file {
+			return n
+		}
+	}
+	n := &emit{vertex{kind: "emit", name: file}}
+	b.emits = append(b.emits, n)
+	return n
+}
+
+// rootFile returns the output file for something written in a root module.
+func rootFile(at hcl.Range) string {
+	name := strings.TrimSuffix(path.Base(at.Filename), ".json")
+	return fileNamed(strings.TrimSuffix(name, path.Ext(name)))
+}
+
+// fileNamed avoids the names that Terraform would merge into other files.
+func fileNamed(stem string) string {
+	if stem == "override" || strings.HasSuffix(stem, "_override") {
+		stem += "_merged"
+	}
+	return stem + ".tf"
+}
+
+// files returns the emit nodes, with one for each file that only this walk has.
+func (w *walk) files() []*emit {
+	all := &builder{Graph: &Graph{emits: slices.Clone(w.emits)}}
+	w.byFile = map[string][]*block{}
+	for _, b := range w.blocks {
+		if !b.nested {
+			w.byFile[b.file] = append(w.byFile[b.file], b)
+		}
+	}
+	for file := range w.byFile {
+		all.emitOf(file)
+	}
+	for file := range w.locals {
+		all.emitOf(file)
+	}
+	return slices.SortedFunc(slices.Values(all.emits), func(a, b *emit) int { return strings.Compare(a.name, b.name) })
+}
+
+func (n *emit) walk(w *walk) {
+	blocks := w.byFile[n.name]
+	if w.registry == nil {
+		slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(a.rootPosition(), b.rootPosition()) })
+	}
+	var out []byte
+	var members []string
+	spans := make([][2]int, len(blocks))
+	locals := w.locals[n.name]
+	for i, b := range blocks {
+		if b.json {
+			members = append(members, syntax.JSONBlock(b.item))
+			b.file, b.text = n.name+".json", []byte(members[len(members)-1])
+			continue
+		}
+		if len(locals) > 0 && !slices.Contains([]string{"terraform", "provider", "variable"}, b.item.Name) {
+			out, locals = appendLocals(out, locals), nil
+		}
+		out = separate(out)
+		spans[i][0] = len(out)
+		out = syntax.AppendBlock(out, b.item)
+		spans[i][1] = len(out)
+	}
+	if len(locals) > 0 {
+		out = appendLocals(out, locals)
+	}
+	for i, b := range blocks {
+		if !b.json {
+			b.text = out[spans[i][0]:spans[i][1]:spans[i][1]]
+		}
+	}
+	if len(out) > 0 {
+		w.result.Files = append(w.result.Files, File{Name: n.name, Data: out})
+	}
+	if len(members) > 0 {
+		w.result.Files = append(w.result.Files, File{Name: n.name + ".json", Data: syntax.JSONFile(members)})
+	}
+}
+
+// rootPosition keeps a root module's own blocks in their order, before any that are inlined.
+func (b *block) rootPosition() int {
+	if b.scope.isRoot() || b.call != nil && b.call.parent.isRoot() {
+		return b.at.Start.Byte
+	}
+	return math.MaxInt
+}
+
+func separate(out []byte) []byte {
+	if len(out) > 0 {
+		return append(out, '\n')
+	}
+	return out
+}
+
+func appendLocals(out []byte, locals []*syntax.Local) []byte {
+	block := &syntax.Item{Name: "locals"}
+	for _, l := range locals {
+		block.Body = append(block.Body, &syntax.Item{Name: l.Name, Value: l.Value})
+	}
+	return syntax.AppendBlock(separate(out), block)
+}

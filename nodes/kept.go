@@ -1,0 +1,152 @@
+package nodes
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// reasonToKeep says why a call cannot be inlined whatever its arguments are, or is empty.
+func reasonToKeep(m *module) string {
+	switch {
+	case len(m.Providers) > 0:
+		return "it has a provider block of its own"
+	case len(m.Opaque) > 0:
+		return fmt.Sprintf("the %s block at %s is of a kind that tfexpand does not know", m.Opaque[0].Name, position(m.Opaque[0].Range))
+	case len(m.Imports) > 0:
+		return "it has an import block"
+	case m.opaqueCall() != nil:
+		return "the call has a lifecycle block, or picks an instance of a provider"
+	case slices.ContainsFunc(m.Variables, func(v *configs.Variable) bool { return v.Ephemeral }) && anyModule(m.Module, observesEphemeral):
+		return "it tells ephemeral variables from others, which locals cannot show"
+	default:
+		return ""
+	}
+}
+
+// opaqueCall returns the module block of a call that has more than we understand.
+func (m *module) opaqueCall() *configs.Item {
+	for _, item := range m.parent.Opaque {
+		if item.Name == "module" && item.Labels[0] == m.call.Name {
+			return item
+		}
+	}
+	return nil
+}
+
+func observesEphemeral(m *configs.Module) bool {
+	items := slices.Clone(m.Locals)
+	for _, o := range m.Outputs {
+		items = append(items, o.Block)
+	}
+	for _, r := range m.Resources {
+		items = append(items, r.Block)
+	}
+	for _, c := range m.Calls {
+		items = append(items, c.Arguments...)
+	}
+	return slices.ContainsFunc(items, callsEphemeralAsNull)
+}
+
+func callsEphemeralAsNull(item *configs.Item) (found bool) {
+	if item.IsBlock() {
+		return slices.ContainsFunc(item.Body, callsEphemeralAsNull)
+	}
+	_ = hclsyntax.VisitAll(item.Expr, func(n hclsyntax.Node) hcl.Diagnostics {
+		call, ok := n.(*hclsyntax.FunctionCallExpr)
+		found = found || ok && (call.Name == "ephemeralasnull" || call.Name == "core::ephemeralasnull")
+		return nil
+	})
+	return found
+}
+
+// keep makes the module block for a call. The scope names it, and is never entered.
+func (c *callState) keep(s *scope, reason string) *block {
+	w, call := s.w, c.module.call
+	file := c.module.file
+	if c.parent.isRoot() && w.registry == nil {
+		file = rootFile(call.Range)
+	}
+	b := newBlock(s, file, call.Range)
+	b.call, b.origin, b.symbol, b.reason = c, addrs.Path{Steps: s.steps}, &syntax.Symbol{}, reason
+	b.rename(addrs.Path{Steps: []addrs.Step{{Call: s.prefix}}})
+	return b
+}
+
+func (b *block) output(name string) partial.Value {
+	return partial.Opaque(&syntax.Attr{Object: b.symbol, Name: name}).After(b.fact)
+}
+
+func (c *callState) keptValue() partial.Value {
+	if c.argument != nil || c.module.opaqueCall() != nil {
+		return partial.Opaque(c.kept.symbol).After(c.kept.fact)
+	}
+	names, values := make([]string, len(c.module.Outputs)), make([]partial.Value, len(c.module.Outputs))
+	for i, o := range c.module.Outputs {
+		names[i], values[i] = o.Name, c.kept.output(o.Name)
+	}
+	return partial.Object(names, values).WrittenAs(c.kept.symbol).After(c.kept.fact)
+}
+
+func (c *callState) renderKept(b *block) {
+	m, s := c.module, b.scope
+	w, call := s.w, m.call
+	if b.reason != "" && !w.KeepCalls && !w.failed {
+		w.add(warning(call.Range, "Module call kept", "%s stays a module block, because %s.", b.origin, b.reason))
+	}
+	s.round = c.anyRound()
+	body := &body{site: s.caller(), target: b, keepNull: true, unsure: c.argument != nil && (c.late || len(c.keys) == 0)}
+	b.item = &syntax.Item{Name: "module", Comments: call.Comments, Body: w.sourceOf(m)}
+	if c.argument != nil {
+		b.item.Body = append(b.item.Body, c.item())
+		body.uses = append(body.uses, c.value.Deps())
+	}
+	if passed := body.passedProviders(m); passed != nil {
+		b.item.Body = append(b.item.Body, passed)
+	}
+	head := len(b.item.Body)
+	for _, arg := range call.Arguments {
+		b.item.Body = append(b.item.Body, body.callArgument(arg, m.Variable(arg.Name)))
+	}
+	if source := m.opaqueCall(); source != nil && configs.Find(source.Body, "lifecycle") != nil {
+		b.item.Body = append(b.item.Body, body.block(configs.Find(source.Body, "lifecycle"), "lifecycle."))
+	}
+	if len(b.item.Body) > head {
+		b.item.Body[head].Gap = true
+	}
+	b.uses, b.dependsOn = partial.Join(append(body.uses, s.existence)...), c.dependsOn
+}
+
+func (b *body) callArgument(arg *configs.Item, v *configs.Variable) *syntax.Item {
+	if b.view = syntax.Fixed; v.Constraint.HasDynamicTypes() {
+		b.view = syntax.Exact
+	}
+	out := b.argument(arg, "")
+	if out.Gap = arg.Gap; v.Sensitive {
+		out.Value = &syntax.Call{Name: "sensitive", Args: []syntax.Expr{out.Value}, Views: []syntax.View{b.view}}
+		if b.w.Explain {
+			b.target.arguments[len(b.target.arguments)-1].sensitive = true
+		}
+	}
+	return out
+}
+
+// sourceOf writes the source and version of a call that is kept.
+func (w *walk) sourceOf(m *module) []*syntax.Item {
+	if call := m.call; !call.Local && m.entry == nil {
+		items := []*syntax.Item{{Name: "source", Value: syntax.Text(call.Source)}}
+		if call.Version != "" {
+			items = append(items, &syntax.Item{Name: "version", Value: syntax.Text(call.Version)})
+		}
+		return items
+	}
+	w.sources = append(w.sources, m)
+	return []*syntax.Item{{Name: "source", Value: syntax.Text("./" + m.path)}}
+}

@@ -1,0 +1,147 @@
+package nodes
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/registry"
+)
+
+// module is the root, or one call and the nodes of the module that it calls.
+type module struct {
+	*configs.Module
+	id     int
+	parent *module
+	call   *configs.Call
+	// entry is set if the call is a registry's entry.
+	entry   *registry.Entry
+	address string
+	// file is where its blocks are written, and path what path.module says.
+	file, path string
+	// keep is why the call can never be inlined. It then has no nodes inside.
+	keep string
+
+	expand *expandCall
+	close  *closeCall
+	// The values of variables, locals and outputs share one list in a scope.
+	variables, locals, outputs map[string]*named
+	slots                      int
+	resources                  []*resource
+	resourceAt                 map[addrs.Resource]*resource
+	children                   []*module
+	child                      map[string]*module
+	// position is its place among its parent's children.
+	position int
+}
+
+// named is a node that computes one value for each instance of its module.
+type named struct {
+	node
+	slot int
+}
+
+// builder makes a graph's nodes, and then the edges between them.
+type builder struct {
+	*Graph
+	diags hcl.Diagnostics
+	// pending are the nodes of each module, with the references that they make.
+	pending map[*module][]func()
+}
+
+func (b *builder) fail(at hcl.Range, summary, format string, args ...any) {
+	b.diags = append(b.diags, problem(at, summary, format, args...))
+}
+
+// declare adds the nodes of a module and of all that it calls.
+func (b *builder) declare(config *configs.Module, parent *module, call *configs.Call) *module {
+	m := &module{
+		Module: config, id: len(b.modules), parent: parent, call: call,
+		variables: map[string]*named{}, locals: map[string]*named{}, outputs: map[string]*named{},
+		resourceAt: map[addrs.Resource]*resource{}, child: map[string]*module{},
+	}
+	b.modules = append(b.modules, m)
+	if parent != nil {
+		b.declareCall(m)
+	}
+	if m.keep != "" {
+		return m
+	}
+	for _, v := range config.Variables {
+		b.declareVariable(m, v)
+	}
+	for _, l := range config.Locals {
+		b.declareLocal(m, l)
+	}
+	for _, r := range config.Resources {
+		b.declareResource(m, r)
+	}
+	for _, c := range config.Calls {
+		b.declare(c.Module, m, c)
+	}
+	b.declareOutputs(m)
+	b.declareRest(m)
+	return m
+}
+
+func (b *builder) declareCall(m *module) {
+	parent, call := m.parent, m.call
+	m.position = len(parent.children)
+	parent.children, parent.child[call.Name] = append(parent.children, m), m
+	m.address, m.file, m.keep = strings.TrimPrefix(parent.address+".module."+call.Name, "."), parent.file, reasonToKeep(m)
+	switch {
+	case parent.parent != nil:
+	case b.registry != nil:
+		m.entry = b.registry.Entries[m.position]
+		m.address, m.file = call.Name, m.entry.File
+	default:
+		m.file = fileNamed(call.Name)
+	}
+	m.expand = &expandCall{vertex{"expand", "", m, call.Range}}
+	m.close = &closeCall{vertex{"close", "", m, call.Range}}
+	b.dag.Add(m.expand)
+	b.later(m, func() { b.connectCall(m) })
+}
+
+// add adds a node inside a module. Its references are connected once all nodes exist.
+func (b *builder) add(n node, references func()) {
+	m := n.describe().module
+	b.dag.Add(n)
+	b.inside(m, n)
+	b.later(m, references)
+}
+
+func (b *builder) inside(m *module, n node) {
+	if m.parent != nil {
+		b.dag.Connect(m.expand, n, "")
+		b.dag.Connect(n, m.close, "")
+	}
+}
+
+func (b *builder) later(m *module, connect func()) {
+	if b.pending == nil {
+		b.pending = map[*module][]func(){}
+	}
+	b.pending[m] = append(b.pending[m], connect)
+}
+
+func (b *builder) connectModule(m *module) {
+	for _, connect := range b.pending[m] {
+		connect()
+	}
+}
+
+func (m *module) name(n node) *named {
+	m.slots++
+	return &named{node: n, slot: m.slots - 1}
+}
+
+// owner returns the entry that the module is, or is inside.
+func (m *module) owner() *registry.Entry {
+	for m.entry == nil && m.parent != nil {
+		m = m.parent
+	}
+	return m.entry
+}

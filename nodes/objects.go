@@ -1,0 +1,84 @@
+package nodes
+
+import (
+	"slices"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// describeObjects lists what the blocks stand for in the state.
+func (w *walk) describeObjects() {
+	objects := map[*block][]*Object{}
+	causes := causes{}
+	for _, b := range w.blocks {
+		if b.symbol == nil || b.nested || b.address.Resource.Mode == addrs.Ephemeral {
+			continue
+		}
+		template := Object{Instance: b.scope.instance, Origin: b.origin, Address: b.address, File: b.file, Text: b.text, Range: b.at}
+		template.Arguments = causes.arguments(b)
+		objects[b] = b.objects(template)
+		w.result.Objects = append(w.result.Objects, objects[b]...)
+		if b.reason != "" {
+			w.result.Kept = append(w.result.Kept, KeptCall{Origin: b.origin, Address: b.address, Reason: b.reason})
+		}
+	}
+	for b, own := range objects {
+		var needs []*Object
+		for _, other := range b.needs {
+			needs = append(needs, objects[other]...)
+		}
+		for _, object := range own {
+			object.Needs = needs
+		}
+	}
+	if w.inlined != nil {
+		w.describeAsModules()
+	}
+}
+
+func (b *block) objects(template Object) []*Object {
+	keys := []addrs.Key{{}}
+	switch {
+	case b.call != nil:
+		template.Guarded, template.Repeated = isGuarded(b.call.module.Module), b.call.argument != nil
+	case b.resource != nil:
+		state := b.resource
+		template.Guarded, template.Repeated = state.resource.Guarded, state.late
+		if !state.unrolled && !state.late && state.argument != nil {
+			keys = state.keys
+		}
+	}
+	objects := make([]*Object, len(keys))
+	for i, key := range keys {
+		object := template
+		if key != (addrs.Key{}) {
+			object.Origin.Key, object.Address.Key = key, key
+		}
+		if b.isManaged() && b.resource != nil || b.call != nil {
+			object.Former = b.formerPlaces(&object)
+		}
+		objects[i] = &object
+	}
+	return objects
+}
+
+// describeAsModules replaces each entry's module block by what inlining found in it.
+func (w *walk) describeAsModules() {
+	calls := map[string]*Object{}
+	var others []*Object
+	for _, object := range w.result.Objects {
+		if object.Instance != nil {
+			calls[object.Instance.Prefix] = object
+		} else {
+			others = append(others, object)
+		}
+	}
+	inlined := w.inlined.result
+	objects := slices.DeleteFunc(inlined.Objects, func(object *Object) bool { return object.Instance == nil })
+	for _, object := range objects {
+		call := calls[object.Instance.Prefix]
+		object.Address, object.File, object.Text = object.Origin, call.File, call.Text
+	}
+	w.result.Objects, w.result.Kept = append(objects, others...), nil
+	w.result.Instances, w.result.Claims, w.result.Forgotten = inlined.Instances, inlined.Claims, inlined.Forgotten
+}

@@ -1,0 +1,90 @@
+package nodes
+
+import (
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+)
+
+// copiesFolder holds the modules that have no place of their own beside the output.
+const copiesFolder = "modules"
+
+// placeModules decides what path.module is: where the module's copy would be.
+func (b *builder) placeModules() {
+	packages := map[string]string{}
+	for _, m := range b.modules {
+		m.path = b.placeOf(m.Module, packages)
+	}
+}
+
+// placeOf keeps a module's place in its package, so that relative paths still lead where they did.
+func (g *Graph) placeOf(m *configs.Module, packages map[string]string) string {
+	root := g.root()
+	if m == root.Module {
+		return "."
+	}
+	if rel, inside := within(m.Dir, root.Dir); g.registry == nil && inside && rel != "." && !strings.HasPrefix(rel, ".terraform/") {
+		return rel
+	}
+	rel, _ := within(m.Dir, m.Package)
+	if m.Package == "." && g.registry != nil {
+		if rel != copiesFolder && !strings.HasPrefix(rel, copiesFolder+"/") {
+			return path.Join(copiesFolder, "platform", rel)
+		}
+		return rel
+	}
+	if packages[m.Package] == "" {
+		place := path.Join(copiesFolder, addrs.Clean(strings.ReplaceAll(path.Base(m.Package), ".", "_")))
+		_, err := fs.Stat(m.FS, path.Join(root.Dir, place))
+		if taken := packages["/"+place] != ""; taken || err == nil {
+			place += "_" + strconv.Itoa(len(packages))
+		}
+		packages[m.Package], packages["/"+place] = place, m.Package
+	}
+	return path.Join(packages[m.Package], rel)
+}
+
+// within returns a path from a folder, if it is inside it.
+func within(name, dir string) (string, bool) {
+	switch {
+	case name == dir:
+		return ".", true
+	case dir == "." || dir == "":
+		return name, name != ".." && !strings.HasPrefix(name, "../")
+	default:
+		return strings.CutPrefix(name, dir+"/")
+	}
+}
+
+// moduleFiles finds the files that a module's file functions may read.
+type moduleFiles struct {
+	graph  *Graph
+	reader *module
+}
+
+// Resolve implements funcs.Files.
+func (f moduleFiles) Resolve(name string) (fs.FS, string, bool) {
+	if path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.ContainsAny(name, `\:`) {
+		return nil, "", false
+	}
+	// The path was made from some module's path.module, or is relative to a root module.
+	var base *module
+	rest := name
+	for _, m := range f.graph.modules {
+		if after, ok := within(name, m.path); ok && m.parent != nil && (base == nil || len(m.path) > len(base.path)) {
+			base, rest = m, after
+		}
+	}
+	if base == nil {
+		if base = f.graph.root(); f.graph.registry != nil {
+			return nil, "", false
+		}
+	}
+	full := path.Join(base.Dir, rest)
+	_, allowed := within(full, f.reader.Package)
+	return base.FS, full, allowed && f.reader.FS != nil
+}

@@ -1,0 +1,157 @@
+package nodes
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+const builtinProvider = "terraform.io/builtin/terraform"
+
+// providers gives each provider's source address one name in the output.
+type providers struct {
+	names, sources map[string]string
+	// declared has the root's own names, of which a source may have several.
+	declared map[string]string
+}
+
+func (b *builder) nameProviders() *providers {
+	p := &providers{names: map[string]string{}, sources: map[string]string{}, declared: map[string]string{}}
+	claim := func(name, source string) {
+		switch {
+		case p.sources[name] == "" && p.names[source] != "":
+		case p.sources[name] == "":
+			p.sources[name], p.names[source] = source, name
+		case p.names[source] == "":
+			name = path.Base(source) + "-" + addrs.Hash(source)
+			p.sources[name], p.names[source] = source, name
+		}
+	}
+	root := b.root()
+	own := slices.Clone(root.Requirements)
+	if b.registry != nil {
+		for _, t := range b.registry.Templates {
+			own = append(own, t.Requirements...)
+		}
+	}
+	for _, r := range own {
+		claim(r.Name, r.Source)
+		p.sources[r.Name], p.declared[r.Name] = r.Source, r.Source
+	}
+	for _, provider := range root.Providers {
+		claim(provider.Name, root.ProviderSource(provider.Name))
+	}
+	anyModule(root.Module, func(m *configs.Module) bool {
+		for _, r := range m.Requirements {
+			claim(r.Name, r.Source)
+		}
+		for _, r := range m.Resources {
+			claim(r.Provider.Name, m.ProviderSource(r.Provider.Name))
+		}
+		return false
+	})
+	return p
+}
+
+// resolve returns the root's configuration that a module means by a source and an alias.
+func (p *providers) resolve(m *module, source, alias string) (configs.ProviderRef, bool) {
+	if m.parent == nil {
+		return configs.ProviderRef{Name: p.names[source], Alias: alias}, true
+	}
+	for _, passed := range m.call.Providers {
+		if m.ProviderSource(passed.InChild.Name) == source && passed.InChild.Alias == alias {
+			return p.resolveRef(m.parent, passed.InParent)
+		}
+	}
+	if alias != "" {
+		return configs.ProviderRef{}, false
+	}
+	return p.resolve(m.parent, source, "")
+}
+
+func (p *providers) resolveRef(m *module, ref configs.ProviderRef) (configs.ProviderRef, bool) {
+	if m.parent == nil {
+		return ref, true
+	}
+	return p.resolve(m, m.ProviderSource(ref.Name), ref.Alias)
+}
+
+// providerOf returns the provider argument that a resource needs in the output, or nil.
+func (b *builder) providerOf(r *resource) syntax.Expr {
+	ref, ok := b.providers.resolveRef(r.module, r.Provider)
+	if !ok {
+		b.fail(r.at, "Provider not passed", "This block uses the provider configuration %s, which the call at %s does not pass. Add it to the call's providers.", r.Provider, position(r.module.call.Range))
+	}
+	if implied, _, _ := strings.Cut(r.Addr.Type, "_"); !ok || ref.Alias == "" && ref.Name == implied || r.keyedProvider() != nil {
+		return nil
+	}
+	return &syntax.Name{Text: ref.String()}
+}
+
+// keyedProvider returns the provider argument of a root resource that picks an instance of its provider.
+func (r *resource) keyedProvider() hclsyntax.Expression {
+	for _, item := range r.module.Opaque {
+		if addressOf(item) == r.Addr {
+			return exprOf(configs.Find(item.Body, "provider"))
+		}
+	}
+	return nil
+}
+
+// passedProviders writes the providers argument of a call that is kept, or nil if it inherits the right ones.
+func (b *body) passedProviders(m *module) *syntax.Item {
+	p := b.w.providers
+	passed := &syntax.Object{}
+	inherits := true
+	seen := map[string]bool{}
+	pass := func(inChild configs.ProviderRef, key hclsyntax.Expression) {
+		source := m.ProviderSource(inChild.Name)
+		ref, ok := p.resolve(m, source, inChild.Alias)
+		if !ok || seen[inChild.String()] || source == builtinProvider {
+			return
+		}
+		seen[inChild.String()] = true
+		var value syntax.Expr = &syntax.Name{Text: ref.String()}
+		if key != nil {
+			value = &syntax.Index{Collection: value, Key: b.eval(key).Expr()}
+		}
+		inherits = inherits && inChild.Alias == "" && ref.Alias == ""
+		passed.Keys, passed.Values = append(passed.Keys, &syntax.Key{Text: inChild.String()}), append(passed.Values, value)
+	}
+	for _, given := range m.call.Providers {
+		pass(given.InChild, given.Key)
+	}
+	// A call that passes any provider should pass all that it uses.
+	anyModule(m.Module, func(inner *configs.Module) bool {
+		for _, r := range inner.Resources {
+			name := localName(m.Module, inner.ProviderSource(r.Provider.Name), r.Provider.Name)
+			if name != "" && !slices.ContainsFunc(m.Providers, func(own *configs.Provider) bool { return own.Name == name && own.Alias == "" }) {
+				pass(configs.ProviderRef{Name: name}, nil)
+			}
+		}
+		return false
+	})
+	if inherits {
+		return nil
+	}
+	return &syntax.Item{Name: "providers", Value: passed, Static: true}
+}
+
+// localName returns what a module calls a provider, or nothing if it has no name for it.
+func localName(m *configs.Module, source, likely string) string {
+	for _, r := range m.Requirements {
+		if r.Source == source {
+			return r.Name
+		}
+	}
+	if m.ProviderSource(likely) == source {
+		return likely
+	}
+	return ""
+}

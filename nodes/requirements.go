@@ -1,0 +1,135 @@
+package nodes
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// versionsFile holds the requirements where the root has no place for them.
+const versionsFile = "versions.tf"
+
+// settings are the output's terraform blocks, and what they asked for themselves.
+type settings struct {
+	blocks       []*block
+	requirements []*configs.Requirement
+	versions     []string
+	// home is the block that gets the merged requirements.
+	home *block
+}
+
+// addSettings adds a terraform block, less its requirements.
+func (w *walk) addSettings(at *site, source *configs.Item, file string, requirements []*configs.Requirement) {
+	rest := *source
+	home := false
+	rest.Body = slices.DeleteFunc(slices.Clone(source.Body), func(item *configs.Item) bool {
+		if item.Name == "required_version" && !item.IsBlock() {
+			if version := at.Eval(item.Expr); version.IsKnown() && version.Certain().Type() == cty.String && !version.IsNull() {
+				w.settings.versions = append(w.settings.versions, version.Certain().AsString())
+			} else {
+				w.fail(item.Range, "Invalid version constraint", "required_version must be a string that is known before Terraform runs.")
+			}
+		}
+		home = home || item.Name == "required_providers"
+		return item.Name == "required_providers" || item.Name == "required_version"
+	})
+	b := at.wholeBlock(&rest, file)
+	w.noteBackend(at, source)
+	if home {
+		w.settings.requirements = append(w.settings.requirements, requirements...)
+	}
+	if root := w.root(); len(root.Requirements) > 0 && root.Requirements[0].Range.Filename == source.Range.Filename {
+		home = true
+	}
+	if w.settings.home == nil || home {
+		w.settings.home = b
+	}
+	w.settings.blocks = append(w.settings.blocks, b)
+	w.loose = append(w.loose, b)
+}
+
+// writeRequirements merges what the root and the inlined modules require.
+func (w *walk) writeRequirements() {
+	items := w.mergedRequirements()
+	home := w.settings.home
+	if home == nil && len(items) > 0 {
+		home = newBlock(w.scopes[0][0], versionsFile, hcl.Range{})
+		home.item = &syntax.Item{Name: "terraform"}
+		w.blocks = append(w.blocks, home)
+	}
+	if home != nil {
+		if len(home.item.Body) > 0 {
+			home.item.Body[0].Gap = true
+		}
+		home.item.Body = append(items, home.item.Body...)
+	}
+	w.blocks = slices.DeleteFunc(w.blocks, func(b *block) bool { return b.item.Name == "terraform" && len(b.item.Body) == 0 })
+}
+
+func (w *walk) mergedRequirements() (items []*syntax.Item) {
+	p := w.providers
+	versions := w.settings.versions
+	constraints := map[string][]string{}
+	for _, r := range w.settings.requirements {
+		constraints[r.Name] = append(constraints[r.Name], r.Versions...)
+	}
+	for _, m := range w.modules {
+		// What a root module's calls require counts whether or not they have instances.
+		if m.keep != "" || w.registry != nil && len(w.scopes[m.id]) == 0 && !w.hasInstances(m) {
+			continue
+		}
+		versions = append(versions, m.Versions...)
+		for _, r := range m.Requirements {
+			name := p.names[r.Source]
+			if m.parent == nil {
+				name = r.Name
+			}
+			constraints[name] = append(constraints[name], r.Versions...)
+		}
+		for _, r := range m.resources {
+			source := m.ProviderSource(r.Provider.Name)
+			if name := p.names[source]; constraints[name] == nil && (&configs.Module{}).ProviderSource(name) != source {
+				constraints[name] = []string{}
+			}
+		}
+	}
+	if len(versions) > 0 {
+		items = append(items, &syntax.Item{Name: "required_version", Value: syntax.Text(allOf(versions))})
+	}
+	required := &syntax.Item{Name: "required_providers", Gap: true}
+	for _, name := range slices.Sorted(maps.Keys(constraints)) {
+		entry := &syntax.Object{Keys: []syntax.Expr{syntax.Text("source")}, Values: []syntax.Expr{syntax.Text(p.sources[name])}, Tall: true}
+		if len(constraints[name]) > 0 {
+			entry.Keys, entry.Values = append(entry.Keys, syntax.Text("version")), append(entry.Values, syntax.Text(allOf(constraints[name])))
+		}
+		required.Body = append(required.Body, &syntax.Item{Name: name, Value: entry})
+	}
+	if len(required.Body) > 0 {
+		items = append(items, required)
+	}
+	return items
+}
+
+// hasInstances reports whether the module is in use, though written as a call.
+func (w *walk) hasInstances(m *module) bool {
+	return w.inlined != nil && len(w.inlined.scopes[m.id]) > 0
+}
+
+// allOf joins version constraints, each once.
+func allOf(constraints []string) string {
+	var parts []string
+	for _, constraint := range constraints {
+		for part := range strings.SplitSeq(constraint, ",") {
+			if part = strings.TrimSpace(part); part != "" && !slices.Contains(parts, part) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,147 @@
+package nodes
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// The limits on one walk.
+const (
+	maxInstances = 100_000
+	// maxWritten is counted in values and operators, with 64 bytes of text as one.
+	maxWritten = 4_000_000
+)
+
+// Options are the inputs of one walk.
+type Options struct {
+	// Inputs is the app, for the graph of a registry.
+	Inputs *registry.Inputs
+	// Variables fixes root variables, for the graph of a root module.
+	Variables map[string]cty.Value
+	// KeepCalls writes the entries as module blocks.
+	KeepCalls bool
+	// Explain records Object.Arguments.
+	Explain bool
+}
+
+// walk is the state of one evaluation of a graph.
+type walk struct {
+	*Graph
+	Options
+	reporter
+	budget *partial.Budget
+	// scopes has the instances of each module, by its id.
+	scopes [][]*scope
+	// keyed are the resources that a first attempt found must keep their keys.
+	keyed map[*resource]bool
+	again bool
+	// inlined is the result of the walk that a walk with KeepCalls builds on.
+	inlined *walk
+
+	channelValues map[*closeChannel]*channel
+	conditions    []*condition
+	pathsRead     map[*module]bool
+	// loose are the blocks that belong to no module's instance.
+	loose    []*block
+	settings settings
+	blocks   []*block
+	byFile   map[string][]*block
+	// sources are the local modules that stay calls.
+	sources            []*module
+	claimed            map[[2]string]hcl.Range
+	locals             map[string][]*syntax.Local
+	localCount         int
+	instances, written int
+	imports            map[string]addrs.Path
+	result             Result
+}
+
+// Walk evaluates every node. The result is nil after an error, also one that
+// the Inputs came with.
+func (g *Graph) Walk(ctx context.Context, opts Options) (*Result, hcl.Diagnostics) {
+	if g.faults != nil {
+		return nil, g.faults
+	}
+	inline := opts
+	inline.KeepCalls = false
+	w := g.run(ctx, inline, nil)
+	if opts.KeepCalls && !w.failed {
+		// Only inlining shows what is inside the calls.
+		w = g.run(ctx, opts, w)
+	}
+	if w.failed {
+		return nil, w.diags
+	}
+	result := w.result
+	return &result, w.diags
+}
+
+func (g *Graph) run(ctx context.Context, opts Options, inlined *walk) *walk {
+	keyed := map[*resource]bool{}
+	for {
+		w := &walk{
+			Graph: g, Options: opts, budget: partial.NewBudget(ctx), keyed: keyed, inlined: inlined,
+			scopes: make([][]*scope, len(g.modules)), channelValues: map[*closeChannel]*channel{},
+			pathsRead: map[*module]bool{}, imports: map[string]addrs.Path{}, claimed: map[[2]string]hcl.Range{},
+		}
+		if inlined != nil {
+			w.add(inlined.diags...)
+		}
+		if w.run(); !w.again || w.failed {
+			return w
+		}
+	}
+}
+
+func (w *walk) run() {
+	w.newScope(w.root(), nil, addrs.Step{})
+	for _, n := range w.order {
+		if n.walk(w); w.stopped() {
+			return
+		}
+	}
+	w.checkChannels()
+	if w.failed || w.again {
+		return
+	}
+	w.link()
+	if w.failed {
+		return
+	}
+	for _, n := range w.files() {
+		n.walk(w)
+	}
+	w.describeObjects()
+	w.copyModules()
+}
+
+// stopped reports, once, that a limit was passed.
+func (w *walk) stopped() bool {
+	if failure := w.budget.Exceeded; failure != nil {
+		w.report(failure)
+		return true
+	}
+	return false
+}
+
+// makeInstances counts instances against the limit.
+func (w *walk) makeInstances(n int, at hcl.Range, from *partial.Deps) bool {
+	if w.instances += min(n, maxInstances+1); w.instances > maxInstances {
+		w.budget.Stop(problem(at, "Too many instances", "One configuration may have %d instances of resources and calls, and this passes that. Lower the number, or split the configuration.", maxInstances), from)
+	}
+	return w.budget.Spend(1, at)
+}
+
+// write counts a value that is about to be written against the limit.
+func (w *walk) write(v partial.Value, at hcl.Range) {
+	if w.written += v.Size(); w.written > maxWritten {
+		w.budget.Stop(problem(at, "Output too large", "The output may hold %d values, or %d MiB of text, and this passes that. Look for a large value that is repeated many times.", maxWritten, maxWritten*64>>20), v.Deps())
+	}
+}
