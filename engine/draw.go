@@ -12,13 +12,13 @@ func (p *Platform) Draw(all bool) (dot []byte, diags hcl.Diagnostics) {
 	if p.graph == nil {
 		return nil, invalidPlatform()
 	}
-	return drawn(draw(p.graph, all))
+	return drawn(p.graph.DOT(all))
 }
 
 // Draw returns the generated resources, and what each waits for, in DOT.
 func (x *Expansion) Draw() (dot []byte, diags hcl.Diagnostics) {
 	defer catch(&diags)
-	return drawn(drawResult(x.result))
+	return drawn(x.result.DOT())
 }
 
 func drawn(dot []byte, err error) ([]byte, hcl.Diagnostics) {
@@ -27,9 +27,3 @@ func drawn(dot []byte, err error) ([]byte, hcl.Diagnostics) {
 	}
 	return dot, nil
 }
-
-func draw(g any, all bool) ([]byte, error) {
-	return g.(interface{ DOT(bool) ([]byte, error) }).DOT(all)
-}
-
-func drawResult(r any) ([]byte, error) { return r.(interface{ DOT() ([]byte, error) }).DOT() }

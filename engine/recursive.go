@@ -67,7 +67,7 @@ func (b Batch) Write(ctx context.Context) []Outcome {
 		o.Plan, o.pending, diags = x.prepare(ctx, o.Out, opts)
 		return diags
 	})
-	if b.Planned != nil {
+	if b.Planned != nil && ctx.Err() == nil {
 		b.Planned(outcomes)
 	}
 	b.each(ctx, outcomes, func(o *Outcome) hcl.Diagnostics {

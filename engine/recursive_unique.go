@@ -56,7 +56,7 @@ func markTemplates(outcomes []Outcome) {
 		if o.App.Environment != "" || !slices.ContainsFunc(o.claims, inherited) {
 			continue
 		}
-		if _, err := os.Lstat(filepath.Join(o.Out, ".app-yaml-hash")); os.IsNotExist(err) {
+		if _, err := os.Lstat(filepath.Join(o.Out, hashFile)); os.IsNotExist(err) {
 			*o = Outcome{Job: o.Job, Template: true}
 		}
 	}

@@ -112,8 +112,12 @@ func (d Draft) binding(v *configs.Variable) string {
 
 // bindingWithDefault gives the variable its own default when the field is missing.
 func (d Draft) bindingWithDefault(v *configs.Variable) string {
-	if v.Default.IsNull() || !v.Nullable || v.Sensitive {
+	if v.Default.IsNull() || !v.Nullable {
 		return d.binding(v) + "|default:null"
+	}
+	if v.Sensitive {
+		// The default must not be copied, and null would take its place.
+		return d.binding(v)
 	}
 	literal := oneLine(v.Default)
 	switch word := strings.Trim(literal, `"`); {

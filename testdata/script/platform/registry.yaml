@@ -8,7 +8,7 @@ entries:
     module_path: modules/server
     output_file: server.tf
     vars:
-      name: expr:${constant:project}-${yaml:name}
+      name: hcl:join("-", compact([${constant:project}, ${yaml:name}, ${env:APP_ENVIRONMENT|default:null}]))
       port: yaml:port|default:8000
       token: yaml:token|default:none
       environment: collect:env_vars

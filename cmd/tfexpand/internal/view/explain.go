@@ -47,7 +47,7 @@ func (s *Stream) Explanation(e *engine.Explanation) {
 // causes gives a shared chain once, so that the output stays linear.
 func (s *Stream) causes(causes []*engine.Cause, indent string, shown map[*engine.Cause]bool) {
 	for _, c := range causes {
-		line := indent + "<- " + strings.TrimSpace(c.Kind+" "+c.Name) + at(c.Range)
+		line := indent + "<- " + titleOf(c) + at(c.Range)
 		if shown[c] && len(c.From) > 0 {
 			s.Line("%s, as above", line)
 			continue
@@ -56,6 +56,18 @@ func (s *Stream) causes(causes []*engine.Cause, indent string, shown map[*engine
 		s.Line("%s", line)
 		s.causes(c.From, indent+"  ", shown)
 	}
+}
+
+func titleOf(c *engine.Cause) string {
+	switch c.Kind {
+	case "default":
+		return "default for " + c.Name
+	case "variable":
+		return "var." + c.Name
+	case "local":
+		return "local." + c.Name
+	}
+	return c.Kind + " " + c.Name
 }
 
 func (s *Stream) affected(e *engine.Explanation) {

@@ -2,8 +2,10 @@ package view
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -38,7 +40,7 @@ func (p Problem) Identity() Problem {
 	return p
 }
 
-// Problems looks up the diagnostics' source lines, and drops repeats.
+// Problems looks up the diagnostics' source lines, drops repeats and sorts the rest.
 // The function source returns nil for a file that it does not know.
 func Problems(diags hcl.Diagnostics, source func(name string) []byte) []Problem {
 	type place struct {
@@ -71,7 +73,19 @@ func Problems(diags hcl.Diagnostics, source func(name string) []byte) []Problem 
 		}
 		problems = append(problems, p)
 	}
+	inReadingOrder(problems)
 	return problems
+}
+
+// inReadingOrder sorts each file's problems by line, and keeps the order of the files.
+func inReadingOrder(problems []Problem) {
+	rank := map[string]int{}
+	for i, p := range slices.Backward(problems) {
+		rank[p.File] = i
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return cmp.Or(rank[a.File]-rank[b.File], a.Line-b.Line)
+	})
 }
 
 func problemOf(d *hcl.Diagnostic) Problem {
