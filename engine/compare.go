@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -126,9 +127,11 @@ func (c *comparison) recollect(ctx context.Context) history.Input {
 		}
 	}
 	for _, file := range c.result.Files {
-		if in.TakenOver[file.Name] = c.theirs[file.Name] != nil; len(c.result.Forgotten) > 0 && !in.TakenOver[file.Name] {
+		if c.theirs[file.Name] != nil {
+			in.TakenOver[file.Name] = true
+		} else if bytes.Contains(file.Data, []byte("moved {")) { // also the end of "removed {"
 			generated, _ := tfscan.Scan(file.Name, file.Data)
-			in.Removals = append(in.Removals, generated.Removals...)
+			in.Written.Add(generated)
 		}
 	}
 	if in.KeepsCalls && len(in.Found.Blocks) > 0 {

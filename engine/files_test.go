@@ -95,7 +95,7 @@ func TestTakenOverFileIsNeverTouched(t *testing.T) {
 	// The file keeps its addresses, so no move may start from them, and nothing is lost.
 	s.editPlatform(siteRegistry, "rename: store", "rename: disk")
 	s.generate()
-	s.wantMoves("role_grant_store-a role_grant_disk-a", "role_grant_store-b role_grant_disk-b")
+	s.wantMoves("role_grant_store-a role_grant_disk-a")
 	s.app = "stores: []"
 	s.wantActions(s.generate(), "removed role_grant_disk-a", "removed role_grant_disk-b")
 	if s.files()["stores.tf"] != mine {

@@ -139,6 +139,25 @@ func TestStateModuleMovesItsOwnResource(t *testing.T) {
 	}
 }
 
+func TestStateModuleMovesIntoALateBlock(t *testing.T) {
+	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
+		t.Run(string(style), func(t *testing.T) {
+			d := deployed(t, "stores: [{name: a, replicas: 2}]", func(s *site) { s.style = style })
+			d.write("variables.tf", `variable "replicas" { default = 2 }`)
+			d.editPlatform(siteRegistry, "item:replicas|default:1", `hcl:var.replicas + 0 * ${item:replicas}`)
+			d.editPlatform(siteStore, `"this" {`, "\"this\" {\n for_each = toset([\"n${var.replicas}\"])")
+			d.editPlatform(siteStore, "count            = var.replicas", `for_each = { for i in range(var.replicas) : "r${i}" => i }`)
+			d.editPlatform(siteStore, "count.index", "each.value")
+			for from, to := range map[string]string{"this": `this["n2"]`, "replica[0]": `replica["r0"]`, "replica[1]": `replica["r1"]`} {
+				d.platform[siteStore] += "moved {\n from = terraform_data." + from + "\n to = terraform_data." + to + "\n}\n"
+			}
+			d.step()
+			d.editPlatform(siteRegistry, "rename: store", "rename: second")
+			d.step()
+		})
+	}
+}
+
 func TestStateCallThatStaysAndIsInlinedAgain(t *testing.T) {
 	const known, late = "item:replicas|default:1", `hcl:var.replicas + 0 * ${item:replicas}`
 	d := deployed(t, "stores: [{name: a, replicas: 2}]", func(s *site) {

@@ -35,7 +35,7 @@ type chains struct {
 
 func (r *run) writeBlocks(records []*record) {
 	c := &chains{started: map[start]bool{}, foreign: map[addr]addr{}}
-	for _, move := range r.Foreign.Moves {
+	for _, move := range slices.Concat(r.Foreign.Moves, r.Written.Moves) {
 		from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
 		c.leave(from, to, false)
 		c.leave(from, to, true)
@@ -80,10 +80,13 @@ func (r *run) writeBlocks(records []*record) {
 // route returns a record's addresses, after those that its module's own moves imply.
 func (r *run) route(rec *record, c *chains) []addr {
 	o := rec.owner
-	if o == nil || o.held || len(o.Former) == 0 {
+	if o == nil || o.held || len(o.Former)+len(o.inward) == 0 {
 		return rec.Addresses
 	}
 	if r.KeepsCalls {
+		for _, move := range o.inward {
+			c.leave(move.from, move.to, false)
+		}
 		origins := o.origins()
 		for i, from := range origins[1:] {
 			c.leave(from, origins[i], o.Repeated)
@@ -179,7 +182,7 @@ func (r *run) forgetting(records []*record, c *chains) (removals []addr) {
 		return nil
 	}
 	done, shared := map[addr]bool{}, map[addr]bool{}
-	for _, removal := range slices.Concat(r.Removals, r.Foreign.Removals) {
+	for _, removal := range slices.Concat(r.Written.Removals, r.Foreign.Removals) {
 		done[manifest.AddrOf(removal.From)] = true
 	}
 	for _, origin := range r.Result.Forgotten {

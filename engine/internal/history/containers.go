@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
@@ -79,11 +80,14 @@ func (r *run) inherit(o *object, containers map[addr][]*record) {
 // absorb makes the records that are left members of the objects that now contain them.
 func (r *run) absorb(g *group) {
 	closed := map[addr]*object{}
+	var inward []link
 	for _, o := range g.objects {
 		if r.containers[o.address] == o {
 			for _, origin := range o.origins() {
 				closed[origin.Unindexed()] = o
 			}
+			o.inward = r.movesInto(o)
+			inward = append(inward, o.inward...)
 		}
 	}
 	if len(closed) == 0 {
@@ -94,6 +98,7 @@ func (r *run) absorb(g *group) {
 		if !rec.isLeft() || rec.Status == manifest.Forgotten {
 			continue
 		}
+		rec.Origin = afterMoves(rec.Origin, inward)
 		for upTo := range rec.Origin.Unindexed().Parts() {
 			o := closed[upTo]
 			if o == nil {
@@ -110,6 +115,38 @@ func (r *run) absorb(g *group) {
 		}
 	}
 	nest(absorbed)
+}
+
+// movesInto finds the modules' moves that end inside a container. The walk
+// cannot give those as earlier places, since they concern only a part of it.
+func (r *run) movesInto(o *object) (moves []link) {
+	entry := r.entries[o.group.next.Entry]
+	if entry == nil {
+		return nil
+	}
+	steps := o.Origin.Steps
+	for depth, module := 1, entry.Call.Module; ; depth++ {
+		for _, move := range module.Moves {
+			if to := manifest.AddrOf(move.To.Under(steps[:depth])); to != o.origin && to.Within(o.origin) {
+				moves = append(moves, link{from: manifest.AddrOf(move.From.Under(steps[:depth])), to: to})
+			}
+		}
+		i := slices.IndexFunc(module.Calls, func(c *configs.Call) bool { return depth < len(steps) && c.Name == steps[depth].Call })
+		if i < 0 || module.Calls[i].Module == nil {
+			return moves
+		}
+		module = module.Calls[i].Module
+	}
+}
+
+// afterMoves returns where the first move that concerns an origin takes it.
+func afterMoves(origin addr, moves []link) addr {
+	for _, move := range moves {
+		if rest, ok := strings.CutPrefix(string(origin), string(move.from)); ok && (rest == "" || rest[0] == '.') {
+			return move.to + addr(rest)
+		}
+	}
+	return origin
 }
 
 // nest hangs each absorbed record on the innermost container that it is in.

@@ -25,8 +25,8 @@ type Input struct {
 	// Found is what the generated files hold where the manifest cannot vouch
 	// for them, and Foreign what the user's own files hold.
 	Found, Foreign tfscan.File
-	// Removals are the removed blocks that the result's files have.
-	Removals []tfscan.Removal
+	// Written has the moved and removed blocks of the result's own files.
+	Written tfscan.File
 	// TakenOver names the files that will not be written.
 	TakenOver map[string]bool
 
@@ -95,6 +95,8 @@ type object struct {
 	// held marks one that a taken-over file does not declare as generated.
 	held   bool
 	record *record
+	// inward are the modules' own moves, between origins, that end inside a container.
+	inward []link
 }
 
 // record is an object of the manifest.

@@ -18,15 +18,13 @@ func (r *run) recall() {
 			if o.record == nil {
 				continue
 			}
-			prepend := func(a addr) bool {
-				ok := (!o.Repeated || !a.HasKey()) && r.reserve(a)
-				if ok {
+			prepend := func(a addr) {
+				if a != "" && (!o.Repeated || !a.HasKey()) && r.reserve(a) {
 					o.record.Addresses = slices.Insert(o.record.Addresses, 0, a)
 				}
-				return ok
 			}
-			for from := into[o.record.Addresses[0]]; from != "" && prepend(from); {
-				from = into[from]
+			for known := 0; len(into) > 0 && known < len(o.record.Addresses); known++ {
+				prepend(into[o.record.Addresses[len(o.record.Addresses)-1-known]])
 			}
 			if g.before == nil && !o.held {
 				for _, prefix := range slices.Backward(g.earlierPrefixes()) {
