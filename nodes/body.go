@@ -86,7 +86,7 @@ func (b *body) eval(expr hclsyntax.Expression) partial.Value {
 	if !b.unsure {
 		b.w.succeeds(v)
 	}
-	b.w.write(v, expr.Range())
+	b.w.write(v.Size(), v.Deps(), expr.Range())
 	b.uses = append(b.uses, v.Deps())
 	return v
 }

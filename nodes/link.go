@@ -37,7 +37,9 @@ func (w *walk) link() {
 	}
 	w.nameLocals(syntax.Settle(append(items, &syntax.Item{Value: unenforced})))
 	for _, b := range order {
-		b.restoreEdges()
+		if b.restoreEdges(); w.stopped() {
+			return
+		}
 	}
 }
 

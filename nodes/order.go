@@ -246,6 +246,7 @@ func (b *block) restoreEdges() {
 	if len(listed) == 0 {
 		return
 	}
+	b.scope.w.write(len(listed), nil, b.at)
 	list := &syntax.Tuple{}
 	for _, other := range slices.SortedFunc(slices.Values(listed), func(x, y *block) int { return strings.Compare(x.symbol.Text, y.symbol.Text) }) {
 		list.Items = append(list.Items, other.symbol)

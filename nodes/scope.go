@@ -106,7 +106,7 @@ func (s *scope) bind(v partial.Value, kind, name string, at hcl.Range) partial.V
 	if v.IsKnown() {
 		return v
 	}
-	s.w.write(v, at)
+	s.w.write(v.Size(), v.Deps(), at)
 	if s.prefix != "" {
 		name = s.prefix + "_" + name
 	}

@@ -139,9 +139,9 @@ func (w *walk) makeInstances(n int, at hcl.Range, from *partial.Deps) bool {
 	return w.budget.Spend(1, at)
 }
 
-// write counts a value that is about to be written against the limit.
-func (w *walk) write(v partial.Value, at hcl.Range) {
-	if w.written += v.Size(); w.written > maxWritten {
-		w.budget.Stop(problem(at, "Output too large", "The output may hold %d values, or %d MiB of text, and this passes that. Look for a large value that is repeated many times.", maxWritten, maxWritten*64>>20), v.Deps())
+// write counts what is about to be written against the limit.
+func (w *walk) write(size int, from *partial.Deps, at hcl.Range) {
+	if w.written += size; w.written > maxWritten {
+		w.budget.Stop(problem(at, "Output too large", "The output may hold %d values, or %d MiB of text, and this passes that. Look for a large value that is repeated many times.", maxWritten, maxWritten*64>>20), from)
 	}
 }

@@ -45,7 +45,7 @@ func Settle(blocks []*Item) []*Local {
 	var kept []*Local
 	for s.Len() > 0 {
 		l := heap.Pop(&s).(*Local)
-		l.kept = l.kept || l.Pinned || l.caught && l.MayFail || l.uses > 1 && !isSmall(l.Value)
+		l.kept = l.kept || l.Pinned || l.caught && l.MayFail || l.uses > 1 && !l.isSmall()
 		if l.kept {
 			kept = append(kept, l)
 			s.count(l.Value, Exact, 1, false)
@@ -127,6 +127,16 @@ func (l *Local) Symbols() []*Symbol {
 	}
 	scan(l.Value, Exact)
 	return l.symbols
+}
+
+func (l *Local) isSmall() bool {
+	// A conversion that takes more than a call is small only where it is not written.
+	if conversion, ok := l.Value.(*Conversion); ok && slices.Contains(l.views[:Fixed], true) {
+		if _, call := conversion.Exact.(*Call); !call {
+			return false
+		}
+	}
+	return isSmall(l.Value)
 }
 
 // isSmall reports a reference with fixed steps, perhaps converted: something
