@@ -45,22 +45,18 @@ func (r *Registry) environmentSchema() *schema.Field {
 // by any run, and keeps the chosen one. Only that one has to be complete.
 func (in *Inputs) checkApp(a *App, chosen *yamldoc.Pair) {
 	c, merged := &in.checker, in.registry.environmentSchema()
-	overlay := func(env yamldoc.Pair) *yamldoc.Node {
-		if env.Value.Absent() {
-			return a.base
-		}
-		return c.Overlay(schema.Set{merged}, a.base, env.Value)
-	}
 	c.Partial = chosen != nil
 	c.Check(in.registry.app, a.base, "")
 	in.app, in.taken, c.Partial = a.base, c.Items, true
 	for _, env := range a.environments {
-		if chosen == nil || env != *chosen {
-			c.Check(merged, overlay(env), "")
+		if !env.Value.Absent() && (chosen == nil || env != *chosen) {
+			c.Check(merged, c.Changes(schema.Set{merged}, a.base, env.Value), "")
 		}
 	}
 	if c.Partial = false; chosen != nil {
-		in.app = overlay(*chosen)
+		if !chosen.Value.Absent() {
+			in.app = c.Overlay(schema.Set{merged}, a.base, chosen.Value)
+		}
 		c.Check(merged, in.app, "")
 		in.taken = c.Items
 	}

@@ -39,6 +39,10 @@ func TestAppMistakes(t *testing.T) {
 			t.Run(file.Name+"/"+name, func(t *testing.T) {
 				_, diags := check(r, save(string(file.Data)), registry.Settings{})
 				matchMarks(t, string(file.Data), diags)
+				if file.Name == "environments" {
+					_, diags = check(r, save(string(file.Data)), registry.Settings{Environment: "staging"})
+					matchMarks(t, string(file.Data), diags)
+				}
 			})
 		}
 	}

@@ -13,72 +13,100 @@ import (
 // collection merge by name, and anything else is replaced. A null stays in the
 // result, so that its key is still checked and its line can be pointed at.
 func (c *Checker) Overlay(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
+	return merger{Checker: c}.merge(fields, base, over)
+}
+
+// Changes is Overlay without the keys and items that over leaves alone, which
+// need no second check.
+func (c *Checker) Changes(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
+	return merger{Checker: c, changesOnly: true}.merge(fields, base, over)
+}
+
+type merger struct {
+	*Checker
+	changesOnly bool
+}
+
+func (m merger) merge(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
 	switch {
 	case over.Is(yamldoc.Null) && over.Text == "" && !base.Absent():
-		c.report(hcl.DiagWarning, over.Range, "Empty value in an environment",
+		m.report(hcl.DiagWarning, over.Range, "Empty value in an environment",
 			"This key has no value, so the environment keeps the app's own. Write null to remove it, or delete the line.")
-		return base
-	case over.Is(yamldoc.Map) && base.Is(yamldoc.Map):
-		return c.overlayMap(fields, base, over)
+		if !m.changesOnly {
+			return base
+		}
 	case over.Is(yamldoc.Map):
-		return c.overlayMap(fields, &yamldoc.Node{}, over)
+		return m.mergeMap(fields, base.Members(), over)
 	case over.Is(yamldoc.List) && fields.collection() != nil:
-		return c.overlayItems(fields.collection(), base, over)
+		return m.mergeItems(fields.collection(), base.Maps(), over)
 	}
 	return over
 }
 
-func (c *Checker) overlayMap(fields Set, base, over *yamldoc.Node) *yamldoc.Node {
-	merged := *over
-	merged.Pairs = slices.Clone(base.Pairs)
-	index := make(map[string]int, len(base.Pairs))
-	for i, pair := range base.Pairs {
+func (m merger) mergeMap(fields Set, base []yamldoc.Pair, over *yamldoc.Node) *yamldoc.Node {
+	merged, index := *over, make(map[string]int, len(over.Pairs))
+	for i, pair := range over.Pairs {
 		index[pair.Key.Text] = i
 	}
-	for _, pair := range over.Pairs {
-		i, found := index[pair.Key.Text]
-		if !found {
-			i, merged.Pairs = len(merged.Pairs), append(merged.Pairs, yamldoc.Pair{})
+	merged.Pairs = nil
+	add := func(pair yamldoc.Pair, base *yamldoc.Node) {
+		delete(index, pair.Key.Text)
+		merged.Pairs = append(merged.Pairs, yamldoc.Pair{Key: pair.Key, Value: m.merge(fields.Attr(pair.Key.Text), base, pair.Value)})
+	}
+	for _, pair := range base {
+		if i, changed := index[pair.Key.Text]; changed {
+			add(over.Pairs[i], pair.Value)
+		} else if !m.changesOnly {
+			merged.Pairs = append(merged.Pairs, pair)
 		}
-		merged.Pairs[i] = yamldoc.Pair{Key: pair.Key, Value: c.Overlay(fields.Attr(pair.Key.Text), merged.Pairs[i].Value, pair.Value)}
+	}
+	for _, pair := range over.Pairs {
+		if _, isNew := index[pair.Key.Text]; isNew {
+			add(pair, nil)
+		}
 	}
 	return &merged
 }
 
-func (c *Checker) overlayItems(list *Field, base, over *yamldoc.Node) *yamldoc.Node {
+func (m merger) mergeItems(list *Field, base []*yamldoc.Node, over *yamldoc.Node) *yamldoc.Node {
 	merged, key := *over, list.Takers[0].Key
+	nameOf := func(item *yamldoc.Node) string {
+		if isRemoval(item, key) {
+			return item.Pairs[0].Key.Text
+		}
+		return item.Get(key).Or("")
+	}
+	// Only a name's first mention changes the app's item, so a second is a duplicate.
+	first, used := make(map[string]int, len(over.Items)), make([]bool, len(over.Items))
+	for i, item := range slices.Backward(over.Items) {
+		first[nameOf(item)] = i
+	}
 	merged.Items = nil
-	if base != nil {
-		merged.Items = slices.Clone(base.Items)
-	}
-	// An item leaves the index when it is used, so that naming it twice is a duplicate.
-	index, names := make(map[string]int, len(merged.Items)), []string(nil)
-	for i, item := range merged.Items {
-		if name := item.Get(key).Or(""); name != "" {
-			index[name], names = i, append(names, name)
+	names := make([]string, len(base))
+	for at, item := range base {
+		names[at] = item.Get(key).Or("")
+		i, changed := first[names[at]]
+		switch changed = changed && names[at] != "" && !used[i]; {
+		case changed && !isRemoval(over.Items[i], key):
+			// The whole item, since any of its fields may say what kind it is.
+			merged.Items = append(merged.Items, merger{Checker: m.Checker}.mergeMap(Set{list}.Element(), item.Pairs, over.Items[i]))
+		case !changed && !m.changesOnly:
+			merged.Items = append(merged.Items, item)
+		}
+		if changed {
+			used[i] = true
 		}
 	}
-	for _, item := range over.Items {
-		name, removal := item.Get(key).Or(""), isRemoval(item, key)
-		if removal {
-			name = item.Pairs[0].Key.Text
-		}
-		i, found := index[name]
-		delete(index, name)
-		switch {
-		case removal && found:
-			merged.Items[i] = nil
-		case c.Stopped():
-		case removal:
-			c.fail(item.Range, "Nothing to remove", fmt.Sprintf(
+	for i, item := range over.Items {
+		switch name := nameOf(item); {
+		case used[i] || m.Stopped():
+		case isRemoval(item, key):
+			m.fail(item.Range, "Nothing to remove", fmt.Sprintf(
 				"The app has no item %q in %s for this environment to remove.%s", name, list.Name, Hint(name, names, "It has")))
-		case found:
-			merged.Items[i] = c.overlayMap(Set{list}.Element(), merged.Items[i], item)
 		default:
 			merged.Items = append(merged.Items, item)
 		}
 	}
-	merged.Items = slices.DeleteFunc(merged.Items, func(item *yamldoc.Node) bool { return item == nil })
 	return &merged
 }
 
