@@ -52,6 +52,22 @@ func TestModuleThatRenamesWithoutAMoveIsRefused(t *testing.T) {
 	s.wantRefusals(noWord, "destroy terraform_data.store_a", "destroy terraform_data.store_a_replica")
 }
 
+func TestImportSaysWhichResourceHoldsTheData(t *testing.T) {
+	const setting = "resource \"terraform_data\" \"setting\" {}\n"
+	for rule, refusals := range map[string][]string{
+		"":                               {"destroy terraform_data.store_a_setting"},
+		"import: terraform_data.replica": {"destroy terraform_data.store_a_replica_1"},
+	} {
+		s := newSite(t, "stores: [{name: a, replicas: 2}]")
+		s.editPlatform(siteRegistry, "holds_data: true", "holds_data: true\n    "+rule)
+		s.platform[siteStore] += setting
+		s.generate()
+		s.editPlatform(siteStore, setting, "")
+		s.app = "stores: [{name: a, replicas: 1}]"
+		s.wantRefusals(noWord, refusals...)
+	}
+}
+
 func TestDroppingTheMarkDoesNotDropTheGuard(t *testing.T) {
 	s := generatedSite(t, "stores: [{name: a}]")
 	s.editPlatform(siteRegistry, "holds_data: true", "holds_data: false")

@@ -203,6 +203,27 @@ func TestStateForgetDestroysNothing(t *testing.T) {
 	}
 }
 
+func TestStateImportAdoptsAResource(t *testing.T) {
+	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
+		t.Run(string(style), func(t *testing.T) {
+			d := deployed(t, "stores: []", func(s *site) {
+				s.style = style
+				s.editPlatform(siteRegistry, "holds_data: true", "holds_data: true\n    import: terraform_data.this")
+				s.editPlatform(siteStore, "triggers_replace = var.id", "")
+			})
+			d.app = "stores: [{name: a, replicas: 0, import: existing}]"
+			d.generate()
+			d.apply()
+			if state := d.tofu.Run(d.dir, "show"); !strings.Contains(state, `id = "existing"`) {
+				t.Error(state)
+			}
+			// The import block follows the item, and must not fight the move.
+			d.app = "stores: [{name: b, id: a, replicas: 0, import: existing, renamed_from: a}]"
+			d.step()
+		})
+	}
+}
+
 func TestStateModuleForgetsItsOwnResource(t *testing.T) {
 	d := deployed(t, "stores: [{name: a, replicas: 2}]")
 	d.editPlatform(siteStore, `resource "terraform_data" "replica" {

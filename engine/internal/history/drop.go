@@ -131,16 +131,13 @@ func (r *run) refuse(g *group, dropped []*record, holdsData, gone bool) {
 
 // isVital tells the resource that holds an instance's data from an optional
 // setting. An entry's import names it. Without one, it may be any that the
-// module always makes, or any that seems renamed without a moved block.
+// module always makes. One that seems renamed without a moved block counts too.
 func (r *run) isVital(rec *record) bool {
-	if rec.Main || r.imported(rec.group).Type != "" {
-		return rec.Main
-	}
-	if rec.Origin == rec.Origin.Unkeyed() {
+	if rec.Main || r.imported(rec.group).Type == "" && rec.Origin == rec.Origin.Unkeyed() {
 		return true
 	}
 	return slices.ContainsFunc(rec.group.objects, func(o *object) bool {
 		_, known := r.out.Previous[o.Object]
-		return !known && o.origin.Type() == rec.Origin.Type() && o.origin.Unkeyed() != rec.Origin.Unkeyed()
+		return !known && o.origin.Type() == rec.Address().Type() && o.origin.Unkeyed() != rec.Origin.Unkeyed()
 	})
 }
