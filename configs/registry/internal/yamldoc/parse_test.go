@@ -66,6 +66,7 @@ var refused = []struct {
 	{"a:\n  b: 1\n\tc: 2", 3, "Replace the tabs"},
 	{"a:\n  b: 1\n c: 2", 3, "Line it up"},
 	{"a: 1\nb: x: y", 2, "put quotes around"},
+	{strings.Repeat("# padding\n", 20_000) + "b: x: y", 20_001, "put quotes around"},
 	{"a: 1\nb: \"open\nc: 1\nd: \"x\"", 2, "is not closed"},
 	{"a: 1\nb: \"C:\\temp\\dir\"", 2, "Use single quotes"},
 	{"a: 1\nb: *.example.com", 2, "quotes around it"},

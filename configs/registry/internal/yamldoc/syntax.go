@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,11 +12,15 @@ import (
 
 const unclosedQuote = "found unexpected end of stream"
 
+// searchLimit is the size past which the parser's own line has to do, since
+// finding a better one takes many parses.
+const searchLimit = 128 << 10
+
 // syntaxError describes why text does not parse.
 func (s *source) syntaxError(text []byte) *hcl.Diagnostic {
 	line, problem := s.blame(text, len(s.starts))
 	// An open quote swallows lines, and the parser only stumbles after the next quote.
-	if line > 1 && strings.HasSuffix(s.try(text, line-1), unclosedQuote) {
+	if line > 1 && len(text) <= searchLimit && strings.HasSuffix(s.try(text, line-1), unclosedQuote) {
 		line, problem = s.blame(text, line-1)
 	}
 	subject := s.line(line)
@@ -37,12 +42,15 @@ func (s *source) syntaxError(text []byte) *hcl.Diagnostic {
 // looks for the fewest lines that fail in the same way.
 func (s *source) blame(text []byte, lines int) (line int, problem string) {
 	message := s.try(text, lines)
-	line = 1 + sort.Search(lines-1, func(i int) bool { return s.try(text, i+1) == message })
 	problem = strings.TrimPrefix(message, "yaml: ")
-	if strings.HasPrefix(problem, "line ") {
-		_, problem, _ = strings.Cut(problem, ": ")
+	if rest, placed := strings.CutPrefix(problem, "line "); placed {
+		rest, problem, _ = strings.Cut(rest, ": ")
+		line, _ = strconv.Atoi(rest)
 	}
-	return line, problem
+	if len(text) > searchLimit {
+		return line - 1, problem
+	}
+	return 1 + sort.Search(lines-1, func(i int) bool { return s.try(text, i+1) == message }), problem
 }
 
 // try returns the parser's error for the first lines of text, if it has one.
