@@ -45,6 +45,8 @@ type ExplainedBlock struct {
 // app.yaml, with items by name, it finds the arguments that the field affects.
 func (p *Platform) Explain(ctx context.Context, app App, query string) (e *Explanation, diags hcl.Diagnostics) {
 	defer catch(&diags)
+	asked := query
+	app.Environment, query = inEnvironment(app, query)
 	x, diags := p.expand(ctx, app, true)
 	if diags.HasErrors() {
 		return nil, diags
@@ -60,7 +62,7 @@ func (p *Platform) Explain(ctx context.Context, app App, query string) (e *Expla
 		}
 	}
 	if matches == nil {
-		e.Field, matches = query, trace.Field(objects, query)
+		e.Field, matches = asked, trace.Field(objects, query)
 	}
 	if matches == nil {
 		return nil, append(diags, nothingToExplain(objects, query)...)
@@ -74,6 +76,18 @@ func (p *Platform) Explain(ctx context.Context, app App, query string) (e *Expla
 		e.Blocks = append(e.Blocks, block)
 	}
 	return e, diags
+}
+
+// inEnvironment takes a path into an overlay to mean that field, in that environment.
+func inEnvironment(app App, query string) (environment, field string) {
+	steps := strings.SplitN(query, ".", 3)
+	if names, _ := app.Environments(); len(steps) < 3 || steps[0] != "environments" || !slices.Contains(names, steps[1]) {
+		return app.Environment, query
+	}
+	if steps[2] == "account_id" || steps[2] == "region" {
+		return steps[1], query // These are settings of the environment, and overlay nothing.
+	}
+	return steps[1], steps[2]
 }
 
 func noSuchArgument(o *nodes.Object, argument string) hcl.Diagnostics {
@@ -97,6 +111,6 @@ func nothingToExplain(objects []*nodes.Object, query string) hcl.Diagnostics {
 		hint = configs.Suggest(query[:last], choices)
 	}
 	return failure("Nothing to explain", fmt.Sprintf(
-		"%q is neither a generated address nor a field of app.yaml that a resource depends on.%s", query,
+		"%q is neither a generated address nor a field of app.yaml that a resource of this app depends on.%s", query,
 		cmp.Or(hint, ` "tfexpand plan" lists the addresses. Items go by name, as in resources.buckets[uploads].versioning.`)))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,7 +107,7 @@ func realPath(name string) string {
 
 func (p *Platform) draft(e NewEntry) (entry.Draft, hcl.Diagnostics) {
 	d := entry.Draft{ModulePath: e.Module, Collection: e.Collection}
-	d.ID = cmp.Or(e.ID, strings.ReplaceAll(strings.TrimPrefix(path.Base(e.Module), "terraform-"), "-", "_"))
+	d.ID = cmp.Or(e.ID, entry.DefaultID(e.Module))
 	if d.Field = cmp.Or(e.Field, d.ID); e.Collection {
 		d.Field = cmp.Or(e.Field, "resources."+d.ID)
 	}

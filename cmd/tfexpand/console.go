@@ -41,8 +41,10 @@ func newStream(file *os.File) *view.Stream {
 	terminal := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 	// The old Windows console prints escape sequences instead of obeying them.
 	escapes := runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "" || os.Getenv("TERM_PROGRAM") != ""
+	width, _, _ := term.GetSize(int(file.Fd())) // It is 0 for a file or a pipe.
 	return &view.Stream{
 		W:        file,
+		Width:    uint(max(width, 0)),
 		Terminal: terminal,
 		Color:    terminal && escapes && os.Getenv("NO_COLOR") == "",
 		Actions:  os.Getenv("GITHUB_ACTIONS") == "true",

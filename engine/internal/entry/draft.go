@@ -3,6 +3,7 @@ package entry
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,16 @@ type Draft struct {
 	// documentation and every provider that is needed.
 	Module    *configs.Module
 	Interface *tfconfig.Module
+}
+
+// DefaultID makes an id of a module's folder. That of a published module is
+// terraform-PROVIDER-NAME, of which only the name says anything.
+func DefaultID(modulePath string) string {
+	words := strings.Split(path.Base(modulePath), "-")
+	if words[0] == "terraform" {
+		words = words[min(2, len(words)-1):]
+	}
+	return strings.Join(words, "_")
 }
 
 // Lines returns the entry as a member of a list, not indented.
@@ -121,13 +132,13 @@ func (d Draft) bindingWithDefault(v *configs.Variable) string {
 	}
 	literal := oneLine(v.Default)
 	switch word := strings.Trim(literal, `"`); {
-	case v.Constraint == cty.Bool || v.Constraint == cty.Number:
+	case v.Constraint != cty.String && v.Constraint != cty.DynamicPseudoType:
 		return d.binding(v) + "|default:" + literal
-	case v.Constraint == cty.String && isWord(word):
+	case isWord(word):
 		return d.binding(v) + "|default:" + word
 	}
-	field := "${" + d.binding(v) + "|default:null}"
-	return fmt.Sprintf("hcl:%s == null ? %s : %[1]s", field, literal)
+	// Without a type to go by, a plain default could be read as another.
+	return d.binding(v) + "|hcl:" + literal
 }
 
 // isWord reports whether a binding's default would be read back as that string.

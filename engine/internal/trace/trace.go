@@ -83,11 +83,12 @@ func (s fieldSearch) reaches(c *nodes.Cause) bool {
 	return found
 }
 
-// isAbout does not count an item as holding its fields: that it exists says
-// nothing of their values.
+// isAbout does not count an item or an environment as holding its fields: its
+// name, and that it exists, say nothing of their values.
 func (s fieldSearch) isAbout(field string) bool {
 	name := steps(field)
-	return overlap(s.path, name) && (len(name) >= len(s.path) || !strings.HasSuffix(field, "]"))
+	holds := !strings.HasSuffix(field, "]") && name[0] != "environments"
+	return overlap(s.path, name) && (len(name) >= len(s.path) || holds)
 }
 
 // Fields lists the names of all the inputs that anything was made from.

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -46,7 +47,10 @@ func (s *Stream) Explanation(e *engine.Explanation) {
 
 // causes gives a shared chain once, so that the output stays linear.
 func (s *Stream) causes(causes []*engine.Cause, indent string, shown map[*engine.Cause]bool) {
-	for _, c := range causes {
+	for i, c := range causes {
+		if i > 0 && alike(c, causes[i-1]) {
+			continue
+		}
 		line := indent + "<- " + titleOf(c) + at(c.Range)
 		if shown[c] && len(c.From) > 0 {
 			s.Line("%s, as above", line)
@@ -58,6 +62,11 @@ func (s *Stream) causes(causes []*engine.Cause, indent string, shown map[*engine
 	}
 }
 
+// alike is true of two uses of one variable or local.
+func alike(a, b *engine.Cause) bool {
+	return a.Kind == b.Kind && a.Name == b.Name && a.Range == b.Range && slices.Equal(a.From, b.From)
+}
+
 func titleOf(c *engine.Cause) string {
 	switch c.Kind {
 	case "default":
@@ -66,6 +75,9 @@ func titleOf(c *engine.Cause) string {
 		return "var." + c.Name
 	case "local":
 		return "local." + c.Name
+	}
+	if strings.HasPrefix(c.Name, "entry ") {
+		return c.Name
 	}
 	return c.Kind + " " + c.Name
 }
@@ -76,14 +88,10 @@ func (s *Stream) affected(e *engine.Explanation) {
 		s.blank()
 		s.styled(bold, block.Address+" in "+block.File)
 		for _, arg := range block.Arguments {
-			first, _, long := strings.Cut(arg.Text, "\n")
-			switch {
-			case arg.Name == "":
+			if arg.Name == "" {
 				s.Line("  whether it exists")
-			case long:
-				s.Line("  %s = %s ...", arg.Name, first)
-			default:
-				s.Line("  %s = %s", arg.Name, first)
+			} else {
+				s.Line("  %s = %s", arg.Name, excerpt([]byte(strings.ReplaceAll(arg.Text, "\n", " ")), 0))
 			}
 		}
 	}
@@ -93,7 +101,7 @@ func at(r hcl.Range) string {
 	if r.Filename == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (%s:%d)", r.Filename, cmp.Or(r.Start.Line, 1))
+	return fmt.Sprintf(" at %s:%d", r.Filename, cmp.Or(r.Start.Line, 1))
 }
 
 type placeJSON struct {

@@ -12,6 +12,9 @@ import (
 // within the 65,536 characters of a GitHub comment.
 const markdownLimit = 60000
 
+// markdownWidth is what a comment's code block shows without scrolling.
+const markdownWidth = 100
+
 // page is Markdown that stays within the limit. What matters most is added first.
 type page struct {
 	strings.Builder
@@ -27,7 +30,7 @@ func (s *Stream) Markdown(r Run) {
 	var errors, warnings, data, lost, refusals, apps []string
 	for _, problem := range r.Problems {
 		var text strings.Builder
-		(&Stream{W: &text}).Problems([]Problem{problem})
+		(&Stream{W: &text, Width: markdownWidth}).Problems([]Problem{problem})
 		if problem.IsError() {
 			errors = append(errors, strings.TrimSuffix(text.String(), "\n"))
 		} else {
@@ -50,7 +53,7 @@ func (s *Stream) Markdown(r Run) {
 		withData, others := losses(o.Plan, "- "+prefix)
 		data, lost = append(data, withData...), append(lost, others...)
 		for _, refusal := range o.Plan.Refusals {
-			refusals = append(refusals, prefix+refusal.Diagnostic.Detail)
+			refusals = append(refusals, wrapped(prefix+refusal.Diagnostic.Detail, markdownWidth))
 		}
 		changes = append(changes, changeLines(o)...)
 		if r.Diff {

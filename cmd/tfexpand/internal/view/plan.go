@@ -205,8 +205,7 @@ func (s *Stream) dangers(p *engine.Plan) {
 	}
 	for _, refusal := range p.Refusals {
 		s.styled(alarm, "Generate will refuse: "+refusal.Diagnostic.Summary)
-		s.Line("%s", refusal.Diagnostic.Detail)
-		s.blank()
+		s.paragraph(refusal.Diagnostic.Detail)
 	}
 }
 

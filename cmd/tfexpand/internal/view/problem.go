@@ -146,8 +146,7 @@ func (s *Stream) Problems(problems []Problem) {
 			s.blank()
 		}
 		if p.Detail != "" {
-			s.styled(plain, p.Detail)
-			s.blank()
+			s.paragraph(p.Detail)
 		}
 	}
 }

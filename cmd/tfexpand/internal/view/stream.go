@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mitchellh/go-wordwrap"
 )
 
 // Stream is standard output or standard error.
@@ -18,6 +20,8 @@ type Stream struct {
 	W io.Writer
 	// Terminal says that a person is watching, and Color that they want colour.
 	Terminal, Color bool
+	// Width is where paragraphs are wrapped. At 0 they are not, so that a log can be searched.
+	Width uint
 	// Actions says that a GitHub Actions runner may read what is written.
 	Actions bool
 
@@ -76,6 +80,18 @@ func (s *Stream) styled(st style, text string) {
 		text = "\x1b[" + string(st) + "m" + text + "\x1b[0m"
 	}
 	s.write(text + "\n")
+}
+
+func (s *Stream) paragraph(text string) {
+	s.styled(plain, wrapped(text, s.Width))
+	s.blank()
+}
+
+func wrapped(text string, width uint) string {
+	if width == 0 {
+		return text
+	}
+	return wordwrap.WrapString(text, width)
 }
 
 func (s *Stream) blank() { s.write("\n") }
