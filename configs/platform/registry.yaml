@@ -50,7 +50,10 @@ entries:
     vars:
       name: ref:platform.name
       vpc_id: ref:platform.vpc_id
-      load_balancer: ref:platform.load_balancer
+      listener_arn: ref:platform.listener_arn
+      load_balancer_dns_name: ref:platform.load_balancer_dns_name
+      load_balancer_zone_id: ref:platform.load_balancer_zone_id
+      zone_id: ref:platform.zone_id
       host: *host
       priority: yaml:routing.priority
       deregistration_delay: yaml:routing.deregistration_delay|default:30
@@ -98,7 +101,8 @@ entries:
       task_role_arn: ref:task_role.arn
       repository_url: ref:ecr.url
       repository_arn: ref:ecr.arn
-      target_group: ref:routing.target_group|default:null
+      routed: ref:platform.routed
+      target_group_arn: ref:routing.target_group_arn|default:null
       image_tag: yaml:compute.image_tag|default:latest
       cpu: yaml:compute.cpu|default:512
       memory: yaml:compute.memory|default:1024
@@ -121,7 +125,9 @@ entries:
       project: constant:project
       cluster_name: ref:platform.cluster_name
       service_name: ref:service.name
-      target_dimensions: ref:routing.dimensions|default:null
+      routed: ref:platform.routed
+      load_balancer_arn_suffix: ref:platform.load_balancer_arn_suffix
+      target_group_arn_suffix: ref:routing.target_group_arn_suffix|default:null
       cpu_threshold: yaml:alarms.cpu_threshold|default:80
       memory_threshold: yaml:alarms.memory_threshold|default:80
       error_5xx_threshold: yaml:alarms.error_5xx_threshold|default:10
@@ -135,7 +141,8 @@ entries:
     holds_data: true
     import: aws_s3_bucket.this
     vars:
-      <<: &item {prefix: "ref:platform.name", name: "item:name"}
+      prefix: ref:platform.name
+      name: item:name
       account_id: env:AWS_ACCOUNT_ID
       versioning: item:versioning|default:true
       expire_days: item:expire_days|default:0
@@ -156,7 +163,8 @@ entries:
     holds_data: true
     import: aws_dynamodb_table.this
     vars:
-      <<: *item
+      prefix: ref:platform.name
+      name: item:name
       hash_key: item:hash_key|default:id
       hash_key_type: item:hash_key_type|default:S
       range_key: item:range_key|default:null
@@ -178,7 +186,8 @@ entries:
     holds_data: true
     import: aws_db_instance.this
     vars:
-      <<: *item
+      prefix: ref:platform.name
+      name: item:name
       vpc_id: ref:platform.vpc_id
       subnet_ids: ref:platform.subnet_ids
       task_security_group_id: ref:platform.task_security_group_id
@@ -208,7 +217,8 @@ entries:
     holds_data: true
     import: aws_ssm_parameter.this
     vars:
-      <<: *item
+      prefix: ref:platform.name
+      name: item:name
       description: item:description|default:null
     exports:
       <<: *access
@@ -225,7 +235,8 @@ entries:
     holds_data: true
     import: aws_sqs_queue.this
     vars:
-      <<: *item
+      prefix: ref:platform.name
+      name: item:name
       visibility_timeout: item:visibility_timeout|default:30
       retention_seconds: item:retention_seconds|default:345600
       max_receive_count: item:max_receive_count|default:3
@@ -249,7 +260,7 @@ assert:
 unique:
   state key: >-
     hcl:join("/", compact(["${constant:project}-state-${env:AWS_ACCOUNT_ID}-${env:AWS_REGION}",
-    "apps", ${yaml:team}, ${env:APP_SERVICE}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
+    "apps", ${yaml:team}, ${env:APP_SERVICE|yaml:name}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
 
 files:
   - name: backend.tf
@@ -257,7 +268,7 @@ files:
       terraform {
         backend "s3" {
           bucket       = "${constant:project}-state-${env:AWS_ACCOUNT_ID}-${env:AWS_REGION}"
-          key          = join("/", compact(["apps", ${yaml:team}, ${env:APP_SERVICE}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
+          key          = join("/", compact(["apps", ${yaml:team}, ${env:APP_SERVICE|yaml:name}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
           region       = ${env:AWS_REGION}
           encrypt      = true
           use_lockfile = true

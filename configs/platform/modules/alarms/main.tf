@@ -41,13 +41,13 @@ resource "aws_cloudwatch_metric_alarm" "memory_high" {
 }
 
 resource "aws_cloudwatch_metric_alarm" "unhealthy_targets" {
-  count = var.target_dimensions == null ? 0 : 1
+  count = var.routed ? 1 : 0
 
   alarm_name          = "${var.name}-unhealthy-targets"
   alarm_description   = "Tasks have failed their health check for three minutes."
   namespace           = "AWS/ApplicationELB"
   metric_name         = "UnHealthyHostCount"
-  dimensions          = var.target_dimensions
+  dimensions          = { LoadBalancer = var.load_balancer_arn_suffix, TargetGroup = var.target_group_arn_suffix }
   statistic           = "Minimum"
   period              = 60
   evaluation_periods  = 3
@@ -59,13 +59,13 @@ resource "aws_cloudwatch_metric_alarm" "unhealthy_targets" {
 }
 
 resource "aws_cloudwatch_metric_alarm" "target_5xx" {
-  count = var.target_dimensions == null ? 0 : 1
+  count = var.routed ? 1 : 0
 
   alarm_name          = "${var.name}-target-5xx"
   alarm_description   = "The service is answering with server errors."
   namespace           = "AWS/ApplicationELB"
   metric_name         = "HTTPCode_Target_5XX_Count"
-  dimensions          = var.target_dimensions
+  dimensions          = { LoadBalancer = var.load_balancer_arn_suffix, TargetGroup = var.target_group_arn_suffix }
   statistic           = "Sum"
   period              = 300
   evaluation_periods  = 1

@@ -18,9 +18,20 @@ variable "service_name" {
   type        = string
 }
 
-variable "target_dimensions" {
-  description = "The CloudWatch dimensions of the target group; null for a worker."
-  type        = map(string)
+variable "routed" {
+  description = "Whether the service is behind the load balancer."
+  type        = bool
+}
+
+variable "load_balancer_arn_suffix" {
+  description = "The load balancer's name in CloudWatch. Null for a worker."
+  type        = string
+  default     = null
+}
+
+variable "target_group_arn_suffix" {
+  description = "The target group's name in CloudWatch. Null for a worker."
+  type        = string
   default     = null
 }
 

@@ -38,13 +38,32 @@ output "permissions_boundary" {
   value       = "arn:aws:iam::${var.account_id}:policy/${var.project}-boundary-${var.region}"
 }
 
-output "load_balancer" {
-  description = "The load balancer, its HTTPS listener and the host's zone. Null for a worker."
-  value = one([for i, lb in data.aws_lb.this : {
-    arn_suffix   = lb.arn_suffix
-    dns_name     = lb.dns_name
-    zone_id      = lb.zone_id
-    listener_arn = data.aws_lb_listener.https[i].arn
-    host_zone_id = data.aws_route53_zone.this[i].zone_id
-  }])
+output "routed" {
+  description = "Whether the app has a host. If not, it is a worker."
+  value       = local.routed
+}
+
+output "listener_arn" {
+  description = "The load balancer's HTTPS listener. Null for a worker."
+  value       = local.routed ? data.aws_lb_listener.https[0].arn : null
+}
+
+output "load_balancer_arn_suffix" {
+  description = "The load balancer's name in CloudWatch. Null for a worker."
+  value       = local.routed ? data.aws_lb.this[0].arn_suffix : null
+}
+
+output "load_balancer_dns_name" {
+  description = "The load balancer's DNS name. Null for a worker."
+  value       = local.routed ? data.aws_lb.this[0].dns_name : null
+}
+
+output "load_balancer_zone_id" {
+  description = "The zone of that DNS name. Null for a worker."
+  value       = local.routed ? data.aws_lb.this[0].zone_id : null
+}
+
+output "zone_id" {
+  description = "The zone of the host's parent domain. Null for a worker."
+  value       = local.routed ? data.aws_route53_zone.this[0].zone_id : null
 }

@@ -15,22 +15,14 @@ resource "aws_sqs_queue" "this" {
   message_retention_seconds  = var.retention_seconds
   sqs_managed_sse_enabled    = true
 
-  # It has a resource of its own, below.
-  lifecycle {
-    ignore_changes = [redrive_policy]
-  }
+  redrive_policy = jsonencode({
+    deadLetterTargetArn = aws_sqs_queue.dlq.arn
+    maxReceiveCount     = var.max_receive_count
+  })
 }
 
 resource "aws_sqs_queue" "dlq" {
   name                      = local.dlq
   message_retention_seconds = 1209600
   sqs_managed_sse_enabled   = true
-}
-
-resource "aws_sqs_queue_redrive_policy" "this" {
-  queue_url = aws_sqs_queue.this.url
-  redrive_policy = jsonencode({
-    deadLetterTargetArn = aws_sqs_queue.dlq.arn
-    maxReceiveCount     = var.max_receive_count
-  })
 }

@@ -32,7 +32,7 @@ resource "aws_lb_target_group" "this" {
 }
 
 resource "aws_lb_listener_rule" "this" {
-  listener_arn = var.load_balancer.listener_arn
+  listener_arn = var.listener_arn
   priority     = var.priority
 
   condition {
@@ -48,13 +48,13 @@ resource "aws_lb_listener_rule" "this" {
 }
 
 resource "aws_route53_record" "this" {
-  zone_id = var.load_balancer.host_zone_id
+  zone_id = var.zone_id
   name    = local.host
   type    = "A"
 
   alias {
-    name                   = var.load_balancer.dns_name
-    zone_id                = var.load_balancer.zone_id
+    name                   = var.load_balancer_dns_name
+    zone_id                = var.load_balancer_zone_id
     evaluate_target_health = false
   }
 }

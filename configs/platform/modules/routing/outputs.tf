@@ -3,20 +3,17 @@ output "url" {
   value       = "https://${local.host}"
 }
 
-output "target_group" {
+output "target_group_arn" {
   description = "The target group, once ECS can use it."
-  value       = { arn = aws_lb_target_group.this.arn }
+  value       = aws_lb_target_group.this.arn
 
   # ECS refuses a target group that no listener sends to yet.
   depends_on = [aws_lb_listener_rule.this]
 }
 
-output "dimensions" {
-  description = "The CloudWatch dimensions of the target group."
-  value = {
-    LoadBalancer = var.load_balancer.arn_suffix
-    TargetGroup  = aws_lb_target_group.this.arn_suffix
-  }
+output "target_group_arn_suffix" {
+  description = "The target group's name in CloudWatch."
+  value       = aws_lb_target_group.this.arn_suffix
 }
 
 output "names" {

@@ -8,15 +8,24 @@ variable "vpc_id" {
   type        = string
 }
 
-variable "load_balancer" {
-  description = "The load balancer, its HTTPS listener and the host's zone."
-  type = object({
-    arn_suffix   = string
-    dns_name     = string
-    zone_id      = string
-    listener_arn = string
-    host_zone_id = string
-  })
+variable "listener_arn" {
+  description = "The load balancer's HTTPS listener."
+  type        = string
+}
+
+variable "load_balancer_dns_name" {
+  description = "The load balancer's DNS name."
+  type        = string
+}
+
+variable "load_balancer_zone_id" {
+  description = "The zone of that DNS name."
+  type        = string
+}
+
+variable "zone_id" {
+  description = "The zone that gets the host's record."
+  type        = string
 }
 
 variable "host" {

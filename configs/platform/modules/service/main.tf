@@ -73,7 +73,7 @@ resource "aws_ecs_task_definition" "this" {
     essential              = true
     user                   = var.user
     readonlyRootFilesystem = var.readonly_root_filesystem
-    portMappings           = [for group in var.target_group[*] : { containerPort = var.port, protocol = "tcp" }]
+    portMappings           = [{ containerPort = var.port, protocol = "tcp" }]
     environment            = [for name, value in var.environment : { name = name, value = value }]
     secrets                = [for name, arn in var.secrets : { name = name, valueFrom = arn }]
     logConfiguration = {
@@ -85,6 +85,8 @@ resource "aws_ecs_task_definition" "this" {
       }
     }
   }])
+
+  depends_on = [aws_iam_role_policy.execution]
 }
 
 resource "aws_ecs_service" "this" {
@@ -106,14 +108,12 @@ resource "aws_ecs_service" "this" {
   }
 
   dynamic "load_balancer" {
-    for_each = var.target_group[*]
+    for_each = var.routed ? [1] : []
 
     content {
-      target_group_arn = load_balancer.value.arn
+      target_group_arn = var.target_group_arn
       container_name   = "app"
       container_port   = var.port
     }
   }
-
-  depends_on = [aws_iam_role_policy.execution]
 }

@@ -53,9 +53,14 @@ variable "repository_arn" {
   type        = string
 }
 
-variable "target_group" {
-  description = "Where tasks are registered; null for a worker. An object, so that its presence is known before its ARN is."
-  type        = object({ arn = string })
+variable "routed" {
+  description = "Whether tasks are registered with the target group. Unlike its ARN, this is known before the first apply."
+  type        = bool
+}
+
+variable "target_group_arn" {
+  description = "Where tasks are registered. Null for a worker."
+  type        = string
   default     = null
 }
 
