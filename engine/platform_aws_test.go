@@ -29,24 +29,36 @@ func writeExpansion(t *testing.T, x *engine.Expansion, dir string) {
 func TestExamplesAreValidTerraform(t *testing.T) {
 	t.Parallel()
 	p := fargatePlatform(t)
-	examples := map[string]*engine.Expansion{"05-own-platform": ownPlatformExample(t)}
-	for _, name := range []string{"01-worker", "02-web", "03-full"} {
-		examples[name] = expandQuietly(t, p, fargateApp(exampleText(t, name+"/app.yaml")))
+	example := func(name string) *engine.Expansion {
+		return expandQuietly(t, p, fargateApp(exampleText(t, name+"/app.yaml")))
 	}
-	for name, x := range examples {
-		t.Run(name, func(t *testing.T) {
-			for _, cli := range []*tofutest.CLI{tofutest.Tofu(t), tofutest.Terraform(t)} {
-				dir := t.TempDir()
-				writeExpansion(t, x, dir)
-				cli.Run(dir, "fmt", "-check", "-diff")
+	examples := []*engine.Expansion{example("03-full"), example("02-web"), example("01-worker"), ownPlatformExample(t)}
+	for _, cli := range []*tofutest.CLI{tofutest.Tofu(t), tofutest.Terraform(t)} {
+		// An init is slow, so the first example's providers serve them all.
+		cli = cli.WithEnv("TF_DATA_DIR=" + t.TempDir())
+		const lockFile = ".terraform.lock.hcl"
+		var lock []byte
+		for _, x := range examples {
+			dir := t.TempDir()
+			writeExpansion(t, x, dir)
+			cli.Run(dir, "fmt", "-check", "-diff")
+			if lock == nil {
 				cli.Run(dir, "init", "-backend=false")
-				if out := cli.Run(dir, "validate"); strings.Contains(out, "Warning") {
-					t.Error(out)
+				var err error
+				if lock, err = os.ReadFile(filepath.Join(dir, lockFile)); err != nil {
+					t.Fatal(err)
 				}
 			}
-		})
+			tofutest.WriteFiles(t, dir, map[string]string{lockFile: string(lock)})
+			if out := cli.Run(dir, "validate"); strings.Contains(out, "Warning") {
+				t.Error(out)
+			}
+		}
 	}
 }
+
+// awkwardText must reach the container as typed, through HCL and JSON.
+const awkwardText = `home/${aws:username} %{level} C:\temp\new {"a": "b"} var.secrets blåbær cost$`
 
 // The provider's fixed waits for a load balancer and a database take most of this test's time.
 func TestFullAppAppliesToMoto(t *testing.T) {
@@ -56,7 +68,7 @@ func TestFullAppAppliesToMoto(t *testing.T) {
 	applyFoundation(t, tofu)
 
 	// Moto does not speak the protocol in which the provider asks for alarms.
-	full := exampleText(t, "03-full/app.yaml")
+	full := strings.Replace(exampleText(t, "03-full/app.yaml"), "environment:\n", "environment:\n  AWKWARD: '"+awkwardText+"'\n", 1)
 	withoutAlarms := strings.Replace(full, "alarms:\n", "alarms:\n  enabled: false\n", 1)
 	p, dir := fargatePlatform(t), t.TempDir()
 	generate := func(source string, style engine.Style) {
@@ -126,6 +138,7 @@ func checkTaskDefinition(t *testing.T, aws motoAPI, taskRole string) {
 	const host = "core-shop-order-history.aaaaaaaaaa.eu-central-1.rds.amazonaws.com"
 	want := map[string]string{
 		"LOG_LEVEL":          "info",
+		"AWKWARD":            awkwardText,
 		"UPLOADS_BUCKET":     "core-shop-uploads-123456789012",
 		"EVENTS_TABLE":       "core-shop-user-events",
 		"DB_ENDPOINT":        host + ":5432",
