@@ -115,7 +115,7 @@ func separate(out []byte) []byte {
 func appendLocals(out []byte, locals []*syntax.Local) []byte {
 	block := &syntax.Item{Name: "locals"}
 	for _, l := range locals {
-		block.Body = append(block.Body, &syntax.Item{Name: l.Name, Value: l.Value})
+		block.Body = append(block.Body, &syntax.Item{Name: l.Name, Value: l.Value, View: l.View()})
 	}
 	return syntax.AppendBlock(separate(out), block)
 }

@@ -1,12 +1,8 @@
 package nodes
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
@@ -116,22 +112,3 @@ func (r *resource) unrolls() bool {
 	return entry.Unroll
 }
 
-// factsOf returns what is known of a resource's attributes. The strings named
-// here were checked against every schema of their provider.
-func (b *builder) factsOf(m *module, r *configs.Resource) *partial.Resource {
-	kind := strings.TrimSuffix(r.Addr.String(), "."+r.Addr.Name)
-	if b.attributes[kind] == nil {
-		b.attributes[kind] = map[string]bool{}
-	}
-	facts := &partial.Resource{Checked: b.attributes[kind]}
-	switch source := m.ProviderSource(r.Provider.Name); {
-	case r.Addr.Mode == addrs.Ephemeral:
-	case source == "hashicorp/aws":
-		facts.PlainStrings, facts.Checked["id"] = []string{"id", "arn"}, true
-	case source == builtinProvider && r.Addr.Type == "terraform_data":
-		facts.PlainStrings, facts.Checked["id"] = []string{"id"}, true
-	}
-	// An attribute that the body sets is as sensitive as what it is set to.
-	facts.PlainStrings = slices.DeleteFunc(facts.PlainStrings, func(name string) bool { return configs.Find(r.Block.Body, name) != nil })
-	return facts
-}

@@ -41,10 +41,14 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 		if expr.Checked = r.Checked[name] || e.caught == 0; !expr.Checked {
 			out.flags |= mayFail
 		}
-		if slices.Contains(r.PlainStrings, name) {
-			return out.typed(cty.UnknownVal(cty.String)).folded()
+		ty, typed := r.Types[name]
+		if out = out.without(secretWithin); !typed || slices.Contains(r.Given, name) {
+			out.flags |= secrecy
 		}
-		return out.with(secrecy)
+		if typed {
+			return out.typed(cty.UnknownVal(ty))
+		}
+		return out
 	}
 	val, diags := hcl.GetAttr(v.Certain(), name, &at)
 	if v.shape != nil && v.failure == nil && !diags.HasErrors() {

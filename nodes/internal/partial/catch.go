@@ -49,7 +49,7 @@ func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) Value {
 		return residual(syntax.Apply("try", last.Expr()), last).After(skipped).failed(last.failure.Diagnostic)
 	}
 	last := candidates[len(candidates)-1]
-	if len(candidates) == 1 && !last.has(mayFail) {
+	if len(candidates) == 1 {
 		return last.After(skipped)
 	}
 	call := func(view syntax.View) syntax.Expr {
@@ -61,9 +61,6 @@ func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) Value {
 	out := residual(&syntax.Conversion{Exact: call(syntax.Exact), Bare: call(syntax.Fixed), HiddenIn: syntax.Fixed}, candidates...)
 	out = out.After(skipped)
 	out.flags = out.flags&^mayFail | last.flags&mayFail
-	if len(candidates) == 1 {
-		return last.behind(out)
-	}
 	for _, v := range candidates {
 		if !v.is(last.val.Type()) || v.val.Type().HasDynamicTypes() {
 			return out

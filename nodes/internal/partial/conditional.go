@@ -91,8 +91,7 @@ func lendsNoType(other, taken Value) bool {
 		return true
 	}
 	ty := other.val.Type()
-	return !other.has(vague) && taken.is(ty) && taken.failure == nil && !ty.HasDynamicTypes() &&
-		(ty.IsPrimitiveType() || !other.has(mayFail) && !taken.has(mayFail))
+	return !other.has(vague) && taken.is(ty) && taken.failure == nil && !ty.HasDynamicTypes()
 }
 
 // lent returns the branch taken with the type that both share, and whether
@@ -143,7 +142,9 @@ func undecided(out, test, then, otherwise Value, exact bool, val cty.Value, diag
 		return out
 	case exact && !val.Type().HasDynamicTypes() && then.failure == nil && otherwise.failure == nil:
 		return out.typed(val)
-	case isString(then) || isString(otherwise) || then.is(cty.String) && otherwise.is(cty.String):
+	case lendsNoType(then, otherwise) && !then.untyped():
+		return out.typed(cty.UnknownVal(then.val.Type()))
+	case isString(then) || isString(otherwise):
 		return out.typed(cty.UnknownVal(cty.String))
 	default:
 		return out

@@ -73,7 +73,7 @@ func hide(r *rand.Rand, actual map[string]cty.Value) (*testScope, string) {
 		val, ref := actual[name], &syntax.Name{Text: name}
 		switch choice := r.IntN(4); {
 		case name == "res":
-			scope.values[name] = Instance(ref, &Resource{PlainStrings: []string{"id"}})
+			scope.values[name] = Instance(ref, &Resource{Types: map[string]cty.Type{"id": cty.String, "name": cty.String}, Given: []string{"name"}})
 		case choice == 0 || choice == 1 && name == "deep":
 			scope.values[name], notes = Opaque(ref), append(notes, name+"?")
 		case choice == 1 && val.IsMarked():
@@ -94,7 +94,7 @@ func render(t testing.TB, v Value, actual map[string]cty.Value) (string, cty.Val
 	block := &syntax.Item{Name: "locals", Body: []*syntax.Item{result}}
 	var named []*syntax.Item
 	for _, l := range syntax.Settle([]*syntax.Item{block}) {
-		named = append(named, &syntax.Item{Name: l.Name, Value: l.Value})
+		named = append(named, &syntax.Item{Name: l.Name, Value: l.Value, View: l.View()})
 	}
 	block.Body = append(named, result)
 	text := syntax.AppendBlock(nil, block)

@@ -81,7 +81,7 @@ func (c *invocation) structural() (Value, bool) {
 		if arg.has(secret) || arg.has(secretWithin) && !c.parameter(i).AllowMarked {
 			open |= secret
 		}
-		if arg.has(mayFail) && (how != complete || arg.shape == nil || arg.shape.indirect) {
+		if arg.has(mayFail) && (how != complete || arg.shape != nil && arg.shape.indirect || arg.shape == nil && c.name != "coalesce") {
 			open |= mayFail
 		}
 	}
@@ -195,10 +195,13 @@ func valuesOf(c *invocation) (Value, outcome) {
 func lookup(c *invocation) (Value, outcome) {
 	from, s := c.args[0], c.args[0].contents()
 	key, decided := c.args[1].name()
-	if s == nil || !s.keyed || !decided || len(c.args) > 3 {
+	if s == nil || !s.keyed || !decided && len(s.members) > 0 || len(c.args) > 3 {
 		return Value{}, declined
 	}
 	how, ty := selective, from.val.Type()
+	if !decided && !c.args[1].isSafe(cty.String) {
+		how = doubtful
+	}
 	fallback := Value{}
 	if len(c.args) == 3 {
 		// A map's default must have the elements' type, whether it is used or not.
@@ -253,7 +256,10 @@ func coalesce(c *invocation) (Value, outcome) {
 	for _, arg := range c.args {
 		switch certain := arg.Certain(); {
 		case certain.IsNull() || certain.RawEquals(cty.StringVal("")):
-		case certain.IsKnown() && arg.is(cty.String):
+		case arg.isSafe(cty.String) && (certain.IsKnown() || arg.has(someText)):
+			if countFallible(c.args) == 1 && arg.has(mayFail) && how == selective {
+				how = complete
+			}
 			return arg.After(depsOf(c.args)), how
 		default:
 			return Value{}, declined

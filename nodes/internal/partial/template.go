@@ -58,6 +58,9 @@ func template(parts []Value, at hcl.Range) Value {
 			whole.flags |= mayFail
 		}
 	}
+	if len(exprs) > len(open) {
+		whole.flags |= someText
+	}
 	return whole.typed(val).folded()
 }
 

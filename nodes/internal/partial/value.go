@@ -42,6 +42,8 @@ const (
 	tainted
 	// viaParent marks a member that can only be written as a step from its container.
 	viaParent
+	// someText says that a string is not empty.
+	someText
 	// bound says that Bind has nothing left to name.
 	bound
 
@@ -60,8 +62,10 @@ type Failure struct {
 
 // Resource is what is known of a resource's attributes without its provider.
 type Resource struct {
-	// PlainStrings are strings that are never sensitive.
-	PlainStrings []string
+	// Types has the attributes whose type is known, and which their provider never calls sensitive.
+	Types map[string]cty.Type
+	// Given are those of them that the configuration sets, perhaps to something sensitive.
+	Given []string
 	// Checked are sure to exist.
 	Checked map[string]bool
 	// Instance is set if the value is the collection of a late count or for_each.

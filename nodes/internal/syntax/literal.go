@@ -70,6 +70,8 @@ func spellContainer(v cty.Value, view View) Expr {
 	switch {
 	case !ty.IsCollectionType() || view >= Encoded || view == Members && !ty.IsSetType():
 		return bare
+	case len(members) == 0 && ty.Equals(cty.List(cty.String)):
+		return Apply("compact", bare)
 	case len(members) == 0 && view == Exact && ty.ElementType() != cty.DynamicPseudoType:
 		return Typed(bare, ty)
 	default:

@@ -48,7 +48,7 @@ func Settle(blocks []*Item) []*Local {
 		l.kept = l.kept || l.Pinned || l.caught && l.MayFail || l.uses > 1 && !l.isSmall()
 		if l.kept {
 			kept = append(kept, l)
-			s.count(l.Value, Exact, 1, false)
+			s.count(l.Value, l.View(), 1, false)
 			continue
 		}
 		for view, used := range l.views {
@@ -60,6 +60,9 @@ func Settle(blocks []*Item) []*Local {
 	slices.SortFunc(kept, func(a, b *Local) int { return cmp.Compare(a.Order, b.Order) })
 	return kept
 }
+
+// View is the most that any reader sees of a local that is named. Settle must have run.
+func (l *Local) View() View { return View(max(slices.Index(l.views[:], true), 0)) }
 
 // settler is a heap of the locals in use, latest first.
 type settler struct{ locals []*Local }

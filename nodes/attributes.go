@@ -1,0 +1,57 @@
+package nodes
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+)
+
+// Without its provider, an attribute may be of any type and sensitive, which
+// keeps every conversion of it and every conditional around it. These few are
+// the ones most passed between modules. None is sensitive, and each has one type
+// wherever it occurs; a test holds them against the providers' schemas.
+var (
+	awsAttributes = stringAttributes("id", "arn", "account_id", "cidr_block", "dns_name", "dns_suffix", "hosted_zone_id",
+		"json", "key_id", "owner_id", "partition", "repository_url", "unique_id", "url", "vpc_id", "zone_id")
+	attributesByType = map[string]map[string]cty.Type{
+		"hashicorp/aws data.aws_region":             stringAttributes("id", "name", "region"),
+		"hashicorp/aws data.aws_availability_zones": {"id": cty.String, "names": cty.List(cty.String), "zone_ids": cty.List(cty.String)},
+		builtinProvider + " terraform_data":         stringAttributes("id"),
+	}
+)
+
+func stringAttributes(names ...string) map[string]cty.Type {
+	types := make(map[string]cty.Type, len(names))
+	for _, name := range names {
+		types[name] = cty.String
+	}
+	return types
+}
+
+// factsOf returns what is known of a resource's attributes.
+func (b *builder) factsOf(m *module, r *configs.Resource) *partial.Resource {
+	kind, source := strings.TrimSuffix(r.Addr.String(), "."+r.Addr.Name), m.ProviderSource(r.Provider.Name)
+	if b.attributes[kind] == nil {
+		b.attributes[kind] = map[string]bool{}
+	}
+	facts := &partial.Resource{Checked: b.attributes[kind], Types: attributesByType[source+" "+kind]}
+	if facts.Types == nil && source == "hashicorp/aws" && r.Addr.Mode != addrs.Ephemeral {
+		facts.Types = awsAttributes
+	}
+	if facts.Types != nil {
+		facts.Checked["id"] = true
+	}
+	for _, item := range r.Block.Body {
+		if item.Name == "_" {
+			facts.Types = nil
+		}
+		if _, typed := facts.Types[item.Name]; typed {
+			facts.Given = append(facts.Given, item.Name)
+		}
+	}
+	return facts
+}
