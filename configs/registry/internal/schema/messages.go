@@ -24,6 +24,8 @@ func (c *Checker) wrongType(f *Field, n *yamldoc.Node, m mode, expected, hint st
 		given = quoteShort(n.Text)
 		if _, flag := yamldoc.ParseBool(n.Text); flag && f.Lookup("enabled") != nil {
 			hint = fmt.Sprintf(" Did you mean {enabled: %s}?", n.Text)
+		} else if f.Map && strings.Contains(n.Text, ":\u00a0") {
+			hint = " " + yamldoc.NoBreakAfterColon
 		} else if f.Map && strings.Contains(n.Text, ":") && !strings.Contains(n.Text, ": ") {
 			hint = " A key needs a space after its colon."
 		}

@@ -2,6 +2,8 @@ package yamldoc
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"gopkg.in/yaml.v3"
@@ -106,8 +108,26 @@ func (b *builder) fill(n *Node, y *yaml.Node, depth int) (height int) {
 		if y.Tag != "!!null" {
 			n.Kind = Scalar
 		}
+		if n.Plain {
+			b.checkEnds(n)
+		}
 	}
 	return height
+}
+
+// checkEnds refuses unquoted text that starts or ends with a character which
+// looks like a space, or like nothing, but which YAML keeps.
+func (b *builder) checkEnds(n *Node) {
+	const invisible = "\u00a0\u200b\u2060\ufeff"
+	first, _ := utf8.DecodeRuneInString(n.Text)
+	last, _ := utf8.DecodeLastRuneInString(n.Text)
+	for _, r := range [...]rune{first, last} {
+		if r >= utf8.RuneSelf && strings.ContainsRune(invisible, r) {
+			b.fail(n.Range, "Invisible character", fmt.Sprintf(
+				"This text starts or ends with %U, a special space that often comes with text from a web page. Type it again, or put quotes around the text to keep it.", r))
+			return
+		}
+	}
 }
 
 func coreTag(tag string) bool {

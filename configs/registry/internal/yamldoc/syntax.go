@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -11,6 +12,9 @@ import (
 )
 
 const unclosedQuote = "found unexpected end of stream"
+
+// NoBreakAfterColon explains a slip that cannot be seen.
+const NoBreakAfterColon = "A colon here is followed by a no-break space, as in text copied from a web page. Replace it with an ordinary space."
 
 // searchLimit is the size past which the parser's own line has to do, since
 // finding a better one takes many parses.
@@ -23,6 +27,11 @@ func (s *source) syntaxError(text []byte) *hcl.Diagnostic {
 	if line > 1 && len(text) <= searchLimit && strings.HasSuffix(s.try(text, line-1), unclosedQuote) {
 		line, problem = s.blame(text, line-1)
 	}
+	// A key that the parser does not see as one swallows the lines after it.
+	gluedKey := regexp.MustCompile(`(?m)^[ \x{feff}-]*[\w.-]+:\x{a0}`)
+	if at := gluedKey.FindIndex(text[:s.line(line).End.Byte]); at != nil {
+		return failure(s.line(s.position(at[1]-1).Line), "Invalid YAML", NoBreakAfterColon)
+	}
 	subject := s.line(line)
 	content := subject.SliceBytes(s.data)
 	indent := content[:len(content)-len(bytes.TrimLeft(content, " \t-"))]
@@ -31,6 +40,10 @@ func (s *source) syntaxError(text []byte) *hcl.Diagnostic {
 		return failure(subject, "Tab in indentation", "YAML is indented with spaces only. Replace the tabs on this line with spaces.")
 	case bytes.HasPrefix(content[len(indent):], []byte("\u00a0")):
 		return failure(subject, "Invalid YAML", "This line is indented with no-break spaces, as text copied from a web page often is. Replace them with ordinary spaces.")
+	case bytes.HasPrefix(content, []byte("```")):
+		return failure(subject, "Invalid YAML", "This line is a Markdown code fence, copied along with the text. Remove it, and the one that closes it.")
+	case bytes.HasPrefix(content, []byte("<<<<<<<")):
+		return failure(subject, "Invalid YAML", "This line starts a merge conflict. Resolve it, and remove the markers.")
 	case strings.Contains(problem, "exceeded max depth"):
 		return tooDeep(subject)
 	}
