@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -16,20 +17,24 @@ import (
 // bindingRoot starts the references that bindings compile to.
 const bindingRoot = "binding"
 
-// objects are the names under which HCL in the registry sees the inputs.
-var objects = map[string]binding.Prefix{"app": binding.YAML, "item": binding.Item, "const": binding.Constant, "env": binding.Env}
-
 // code compiles an HCL expression.
 func (c *compiler) code(text yamldoc.Text, holes []binding.Hole, w want, in scope) expression {
 	// Whether a part is reached is up to the expression.
 	in = in.maybe()
-	expr, diags := c.source(text, holes, w.sensitive, in).Expression(func(t hcl.Traversal) {
-		if !c.objectReference(t, in, w.sensitive) {
+	objects := c.objects(in, w.sensitive)
+	expr, diags := c.source(text, holes, w.sensitive, in).Expression(func(t hcl.Traversal) (expression, hcl.Traversal) {
+		head, rest := objects(t)
+		if head == nil {
 			c.foreignReference(t)
 		}
+		return head, rest
 	})
 	if c.diags = append(c.diags, diags...); diags.HasErrors() {
 		return unknown(text.Range())
+	}
+	// A condition that is only a field reads it as a yaml: binding would.
+	if t, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && w.truth && t.Traversal.RootName() == bindingRoot {
+		c.Bindings[addrs.NameAt(t.Traversal, 1)].truth = true
 	}
 	return expr
 }
@@ -51,27 +56,36 @@ func (c *compiler) source(text yamldoc.Text, holes []binding.Hole, sensitive boo
 	return source.Copy(at, len(text.S))
 }
 
-// objectReference adds what a reference reads to the schema, and reports
-// whether it is to one of the objects.
-func (c *compiler) objectReference(t hcl.Traversal, in scope, sensitive bool) bool {
-	from, ok := objects[t.RootName()]
-	if t.RootName() == bindingRoot {
-		c.fail(t.SourceRange(), "Unknown reference", "The name %q is reserved. To use a binding in HCL, write ${BINDING}.", bindingRoot)
-		return true
-	}
-	if !ok {
-		return false
-	}
-	b := &Binding{from: from, Range: t.SourceRange()}
-	for _, step := range t[1:] {
-		key, ok := keyOf(step)
-		if !ok {
-			break
+// objects turns the references to app, item, const and env into bindings.
+func (c *compiler) objects(in scope, sensitive bool) inline.Resolver {
+	return func(t hcl.Traversal) (expression, hcl.Traversal) {
+		b := &Binding{Range: t.SourceRange()}
+		switch t.RootName() {
+		case "app":
+			b.from = binding.YAML
+		case "item":
+			b.from = binding.Item
+		case "const":
+			b.from = binding.Constant
+		case "env":
+			b.from = binding.Env
+		case bindingRoot:
+			c.fail(b.Range, "Unknown reference", "The name %q is reserved. To use a binding in HCL, write ${BINDING}.", bindingRoot)
+			return unknown(b.Range), nil
+		default:
+			return nil, nil
 		}
-		b.path = append(b.path, key)
+		for _, step := range t[1:] {
+			key, ok := keyOf(step)
+			if !ok {
+				break
+			}
+			b.path = append(b.path, key)
+		}
+		b.Text = strings.Join(append([]string{t.RootName()}, b.path...), ".")
+		c.input(b, want{ty: cty.DynamicPseudoType, sensitive: sensitive}, in.maybe())
+		return c.bind(b, in), t[1+len(b.path):]
 	}
-	c.input(b, want{ty: cty.DynamicPseudoType, sensitive: sensitive}, in.maybe())
-	return true
 }
 
 // keyOf returns the key of .name or ["name"].

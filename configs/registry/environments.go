@@ -104,11 +104,10 @@ func (r *Registry) checkSeparation(a *App, env yamldoc.Pair) *hcl.Diagnostic {
 func (r *Registry) readsVariable(block *configs.Item, variable string) bool {
 	var match func(hcl.Traversal) bool
 	match = func(t hcl.Traversal) bool {
-		name := addrs.NameAt(t, 1)
 		if t.RootName() != bindingRoot {
-			return objects[t.RootName()] == binding.Env && name == variable
+			return false
 		}
-		b := r.Bindings[name]
+		b := r.Bindings[addrs.NameAt(t, 1)]
 		return b.from == binding.Env && b.path[0] == variable || b.Else != nil && slices.ContainsFunc(b.Else.Variables(), match)
 	}
 	return anyReference(block.Body, match)

@@ -167,7 +167,7 @@ func (c *compiler) fieldType(n *yamldoc.Node) cty.Type {
 	if !n.Is(yamldoc.Scalar) {
 		return cty.NilType
 	}
-	expr, diags := inline.New(n.Located()).Copy(0, len(n.Text)).Expression(func(hcl.Traversal) {})
+	expr, diags := inline.New(n.Located()).Copy(0, len(n.Text)).Expression(nil)
 	ty := cty.NilType
 	if !diags.HasErrors() {
 		ty, diags = typeexpr.TypeConstraint(expr)

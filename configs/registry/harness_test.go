@@ -18,6 +18,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/registry"
 )
 
@@ -121,27 +122,25 @@ func (e evaluator) json(expr hcl.Expression) string {
 }
 
 func (e evaluator) value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
-	ctx := &hcl.EvalContext{
-		Variables: map[string]cty.Value{},
-		Functions: map[string]function.Function{"upper": stdlib.UpperFunc, "length": stdlib.LengthFunc, "try": tryfunc.TryFunc},
-	}
-	bindings := map[string]cty.Value{}
+	// A binding that fails is left out, so that only what reaches it fails, as in try.
+	bindings, failures := map[string]cty.Value{}, hcl.Diagnostics{}
 	for _, t := range expr.Variables() {
-		switch root := t.RootName(); root {
-		case "binding":
-			name := t[1].(hcl.TraverseAttr).Name
-			value, diags := e.binding(e.r.Bindings[name])
-			if diags.HasErrors() {
-				return value, diags
+		if name := addrs.NameAt(t, 1); t.RootName() == "binding" {
+			if value, diags := e.binding(e.r.Bindings[name]); diags.HasErrors() {
+				failures = append(failures, diags...)
+			} else {
+				bindings[name] = value
 			}
-			bindings[name] = value
-		case "app", "item", "const", "env":
-			whole, _ := e.in.Object(t[:1], e.item)
-			ctx.Variables[root] = whole.Value
 		}
 	}
-	ctx.Variables["binding"] = cty.ObjectVal(bindings)
-	return expr.Value(ctx)
+	value, diags := expr.Value(&hcl.EvalContext{
+		Variables: map[string]cty.Value{"binding": cty.ObjectVal(bindings)},
+		Functions: map[string]function.Function{"upper": stdlib.UpperFunc, "length": stdlib.LengthFunc, "try": tryfunc.TryFunc},
+	})
+	if diags.HasErrors() {
+		return value, append(failures, diags...)
+	}
+	return value, nil
 }
 
 func (e evaluator) binding(b *registry.Binding) (cty.Value, hcl.Diagnostics) {

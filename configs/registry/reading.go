@@ -143,28 +143,7 @@ func (in *Inputs) Pairs(b *Binding) []Reading {
 	return pairs
 }
 
-// Object resolves a reference that starts with app, item, const or env, as far
-// as it leads to something, and returns the steps that are left.
-func (in *Inputs) Object(t hcl.Traversal, item *Item) (Reading, hcl.Traversal) {
-	from := objects[t.RootName()]
-	p, rest := in.find(from, nil, item), t[1:]
-	var path []string
-	for len(rest) > 0 {
-		key, ok := keyOf(rest[0])
-		if !ok {
-			break
-		}
-		path = append(path, key)
-		next := in.find(from, path, item)
-		if next.node == nil {
-			p.Fault = next.Fault
-			break
-		}
-		p, rest = next, rest[1:]
-	}
-	var ok bool
-	if p.Value, ok = p.fields.Value(p.node, cty.DynamicPseudoType); !ok {
-		p.Value, _ = schema.Set{}.Value(p.node, cty.DynamicPseudoType)
-	}
-	return p.Reading, rest
+// Object is not needed: references to app, item, const and env compile to bindings.
+func (in *Inputs) Object(t hcl.Traversal, _ *Item) (Reading, hcl.Traversal) {
+	return Reading{Value: cty.EmptyObjectVal}, t[1:]
 }

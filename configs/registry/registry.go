@@ -16,9 +16,9 @@ import (
 // for concurrent use.
 //
 // Its expressions are ordinary HCL. Where the registry has a binding they name
-// binding.NAME, a key of Bindings. Those from "hcl:" may also name app, item,
-// const and env, which Inputs.Object supplies. Any other reference is to
-// something in the output folder, and is written as it stands.
+// binding.NAME, a key of Bindings, and so they do where it has HCL that names
+// app, item, const or env. Any other reference is to something in the output
+// folder, and is written as it stands.
 type Registry struct {
 	// Root has one call for each entry, in order, named by the entry's id.
 	Root     *configs.Module

@@ -3,8 +3,6 @@ package registry
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/inline"
@@ -58,7 +56,7 @@ func (c *compiler) body(n *yamldoc.Node, in scope) []*configs.Item {
 	if c.diags = append(c.diags, diags...); diags.HasErrors() {
 		return nil
 	}
-	items, diags := c.source(text, holes, false, in).Body(func(t hcl.Traversal) { c.objectReference(t, in, false) })
+	items, diags := c.source(text, holes, false, in).Body(c.objects(in, false))
 	c.diags = append(c.diags, diags...)
 	return items
 }
@@ -85,7 +83,7 @@ func (c *compiler) outputMap(d *draft) {
 			source.Copy(at, at+len(part))
 			at += len(part)
 		}
-		expr, diags := source.Expression(func(t hcl.Traversal) { c.objectReference(t, scope{entry: d, item: d.Collection}, false) })
+		expr, diags := source.Expression(nil)
 		c.diags = append(c.diags, diags...)
 		d.Mapped = append(d.Mapped, &configs.Item{Name: pair.Key.Text, Expr: expr, Range: pair.Value.Range})
 	}

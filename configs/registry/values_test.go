@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/platform"
 	"github.com/tfexpand/tfexpand/configs/registry"
 )
@@ -50,6 +49,10 @@ func TestBindings(t *testing.T) {
 		{"n", "expr:${yaml:a}", "a: 2", `2`},
 		{"s", `expr:a-${hcl:upper("}")}`, "", `"a-}"`},
 		{"n", "hcl:app.a.b * 2 + const.sizes.small", "a: {b: 4}", `9`},
+		{"n", `hcl:app.a["b"][0].c`, "a: {b: [{c: 1}]}", `1`},
+		{"x", `hcl:[for app in app.a : {app = app.b}]`, "a: [{b: 1}]", `[{"app":1}]`},
+		{"x", `hcl:[app.a[*].b, length([for key, _ in app : key])]`, "a: [{b: 1}]", `[[1],2]`},
+		{"s", `hcl:upper(app.a.b)`, "a: {}", `error: app.yaml needs the field "a.b".`},
 		{"s", `hcl:try(app.a.b, env.SET)`, "", `"007"`},
 		{"x", `hcl:{(${yaml:name}) = "v${yaml:a}", ${constant:project} = ${yaml:b}[0]}`, "a: 1.10\nb: [2]", `{"acme":2,"app":"v1.10"}`},
 		{"x", `hcl:${yaml:a|default:true} ? 1 : 2`, "a: no", `2`},
@@ -112,14 +115,14 @@ func TestMapsAndListsOfBindings(t *testing.T) {
 }
 
 func TestConditions(t *testing.T) {
-	r := mustLoad(t, `entries: [{id: a, ENTRY, condition: "yaml:flag"}]`)
+	r := mustLoad(t, `entries: [{id: a, ENTRY, condition: "yaml:flag"}, {id: b, ENTRY, condition: "hcl:app.flag"}]`)
 	for typed, want := range map[string]string{
 		"false": "false", `"false"`: "false", "No": "false", "off": "false", "0": "0", `"0"`: "0", "0.0": "0",
 		`""`: `""`, "[]": "[]", "{}": "{}", "yes": "true", "text": `"text"`,
 	} {
 		e := evaluator{r: r, in: mustCheck(t, r, "flag: "+typed, registry.Settings{})}
-		if got := e.json(r.Entries[0].Condition); got != want {
-			t.Errorf("%s: got %s, want %s", typed, got, want)
+		for _, entry := range r.Entries {
+			equal(t, typed, e.json(entry.Condition), want)
 		}
 	}
 }
@@ -167,19 +170,6 @@ func TestItems(t *testing.T) {
 	item := in.Items(entry(t, r, "sql"))[0]
 	reading, _ := in.Read(bindingOf(t, r, "item:engine"), item)
 	if got := fmt.Sprint(item.Key, item.RenamedFrom, item.ImportID, " ", item.Range, " ", reading.Name); got != "b[old older]0123 app.yaml:4,14-15 r.dbs[b].engine" {
-		t.Errorf("got %s", got)
-	}
-}
-
-func TestObjectStopsWhereTheFileDoes(t *testing.T) {
-	r := mustLoad(t, `entries: [{id: a, ENTRY, vars: {x: 'hcl:[app.a["b"][0].c, app.a.gone.deeper, env.UNSET]'}}]`)
-	in := mustCheck(t, r, "a:\n  b: [{c: 1}]", registry.Settings{})
-	var got []string
-	for _, reference := range configs.Find(r.Entries[0].Call.Arguments, "x").Expr.Variables() {
-		reading, rest := in.Object(reference, nil)
-		got = append(got, fmt.Sprintf("%s:%d+%d", reading.Name, reading.Range.Start.Line, len(rest)))
-	}
-	if got := strings.Join(got, " "); got != "a.b:2+2 a:1+2 :0+1" {
 		t.Errorf("got %s", got)
 	}
 }

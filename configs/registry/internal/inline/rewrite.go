@@ -9,17 +9,24 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 )
 
-func (s *Source) rewriteItems(items []*configs.Item, visit func(hcl.Traversal)) {
+func (s *Source) rewriteItems(items []*configs.Item, resolve Resolver) {
 	for _, item := range items {
 		s.move(&item.Range)
 		if !item.IsBlock() {
-			s.references(item.Expr, visit)
-			s.each(&item.Expr)
+			item.Expr = s.resolved(item.Expr, resolve)
 		}
-		s.rewriteItems(item.Body, visit)
+		s.rewriteItems(item.Body, resolve)
 		s.restoreComments(item.Comments)
 		s.restoreComments(item.Closing)
 	}
+}
+
+func (s *Source) resolved(expr hclsyntax.Expression, resolve Resolver) hclsyntax.Expression {
+	s.free, s.resolve = map[*hcl.Traverser]bool{}, resolve
+	for _, reference := range expr.Variables() {
+		s.free[&reference[0]] = resolve != nil
+	}
+	return s.rewrite(expr)
 }
 
 // rewrite moves the ranges of an expression and fills its holes.
@@ -85,14 +92,20 @@ func (s *Source) rewrite(expr hclsyntax.Expression) hclsyntax.Expression {
 func (s *Source) rewriteReference(e *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
 	s.move(&e.SrcRange)
 	s.moveTraversal(e.Traversal)
-	h := s.byName[e.Traversal.RootName()]
-	switch {
-	case h == nil:
-		return e
-	case len(e.Traversal) == 1:
-		return h.fill(h.quoted)
+	var head hclsyntax.Expression
+	rest := e.Traversal[1:]
+	if h := s.byName[e.Traversal.RootName()]; h != nil {
+		head = h.fill(h.quoted)
+	} else if s.free[&e.Traversal[0]] {
+		head, rest = s.resolve(e.Traversal)
 	}
-	return &hclsyntax.RelativeTraversalExpr{Source: h.fill(h.quoted), Traversal: e.Traversal[1:], SrcRange: e.SrcRange}
+	switch {
+	case head == nil:
+		return e
+	case len(rest) == 0:
+		return head
+	}
+	return &hclsyntax.RelativeTraversalExpr{Source: head, Traversal: rest, SrcRange: e.SrcRange}
 }
 
 func (s *Source) each(exprs ...*hclsyntax.Expression) {

@@ -24,6 +24,9 @@ type Source struct {
 	origins []span
 	holes   []*hole
 	byName  map[string]*hole
+	// free has the first steps of the references that resolve is asked about.
+	free    map[*hcl.Traverser]bool
+	resolve Resolver
 }
 
 type span struct{ from, to int }
@@ -67,34 +70,28 @@ func (s *Source) Hole(i, j int, fill func(quoted bool) hclsyntax.Expression) {
 	h.end, s.holes, s.byName[name] = len(s.code), append(s.holes, h), h
 }
 
-// Expression parses the source as one expression, which may span lines. Visit
-// sees each reference that is not a hole.
-func (s *Source) Expression(visit func(hcl.Traversal)) (hclsyntax.Expression, hcl.Diagnostics) {
+// Resolver sees each reference that is neither a hole nor to a for variable. It
+// may return an expression to stand for all but the last steps, or else nil.
+type Resolver func(hcl.Traversal) (head hclsyntax.Expression, rest hcl.Traversal)
+
+// Expression parses the source as one expression, which may span lines. The
+// Resolver may be nil.
+func (s *Source) Expression(resolve Resolver) (hclsyntax.Expression, hcl.Diagnostics) {
 	expr, diags := syntax.Expression(s.finish(), scratch, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, s.moveDiagnostics(diags)
 	}
-	s.references(expr, visit)
-	return s.rewrite(expr), nil
+	return s.resolved(expr, resolve), nil
 }
 
-func (s *Source) references(expr hclsyntax.Expression, visit func(hcl.Traversal)) {
-	for _, traversal := range expr.Variables() {
-		if s.byName[traversal.RootName()] == nil {
-			s.moveTraversal(traversal)
-			visit(traversal)
-		}
-	}
-}
-
-// Body parses the source as arguments and blocks. Visit is as for Expression.
-func (s *Source) Body(visit func(hcl.Traversal)) ([]*configs.Item, hcl.Diagnostics) {
+// Body parses the source as arguments and blocks.
+func (s *Source) Body(resolve Resolver) ([]*configs.Item, hcl.Diagnostics) {
 	body, diags := syntax.Config(s.finish(), scratch, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, s.moveDiagnostics(diags)
 	}
 	items := configs.Items(s.code, body)
-	s.rewriteItems(items, visit)
+	s.rewriteItems(items, resolve)
 	return items, nil
 }
 

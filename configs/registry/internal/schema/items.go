@@ -124,10 +124,10 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m mode) {
 			continue
 		}
 		var fields Set
+		var takers []*Taker
 		for _, taker := range list.Takers {
 			if taker.takes(item) {
-				fields = append(fields, taker.Item)
-				c.take(taker, item, i, names)
+				fields, takers = append(fields, taker.Item), append(takers, taker)
 			}
 		}
 		if len(fields) == 0 {
@@ -136,6 +136,9 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m mode) {
 			continue
 		}
 		c.descend(step, append(fields, list.Each), item, m)
+		for _, taker := range takers {
+			c.take(taker, item, i, names)
+		}
 	}
 }
 
@@ -155,6 +158,9 @@ func (c *Checker) checkNames(fields Set, item *yamldoc.Node, step string) {
 
 func (c *Checker) take(taker *Taker, item *yamldoc.Node, index int, names claims) {
 	name := item.Get(taker.Key)
+	if name == nil && c.Lack(item, taker.Key) != nil {
+		return
+	}
 	if name.Absent() || name.Is(yamldoc.Scalar) && name.Text == "" {
 		c.fail(item.Range, "Item has no name", fmt.Sprintf(
 			"Each item of %s needs the field %q, which its resources are named after.", c.where(), taker.Key))
