@@ -215,7 +215,9 @@ entries:
 	for _, src := range []string{
 		`tier: glod #! Did you mean "gold"?
 other: !Ref {a: b}
-free: {any: [thing]}
+free:
+  any: [thing, "1e999999999"]
+  huge: 1e999999999 #! If it is text, put quotes around it
 db:
   owner: [me]
   main: {size: 1} #! needs the field "id"

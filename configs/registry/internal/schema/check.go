@@ -133,6 +133,12 @@ func (c *Checker) check(fields Set, n *yamldoc.Node, m mode) {
 }
 
 func (c *Checker) checkScalar(fields Set, n *yamldoc.Node, m mode) {
+	// Without a type it would pass as text, which a module may then compute with.
+	if n.Plain && !m.ignored && fields.scalarType() == cty.DynamicPseudoType {
+		if _, err := yamldoc.ParseNumber(n.Text); errors.Is(err, yamldoc.ErrTooLarge) {
+			c.fail(n.Range, "Invalid number", fmt.Sprintf("The value of %s cannot be used: %s. If it is text, put quotes around it.", c.where(), err))
+		}
+	}
 	for _, f := range fields {
 		if slices.Contains(f.Types, cty.Number) {
 			if _, err := yamldoc.ParseNumber(n.Text); errors.Is(err, yamldoc.ErrNotNumber) {

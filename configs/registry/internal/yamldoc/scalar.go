@@ -22,6 +22,9 @@ const precision = 512
 // ErrNotNumber is ParseNumber's error for text that does not look like a number.
 var ErrNotNumber = errors.New("not a number")
 
+// ErrTooLarge is ParseNumber's error for a number past the limits.
+var ErrTooLarge = fmt.Errorf("a number may have at most %d digits and an exponent of at most %d", MaxDigits, MaxExponent)
+
 // ParseBool reads the words that any version of YAML takes for a boolean.
 func ParseBool(text string) (value, ok bool) {
 	if len(text) > len("false") {
@@ -66,7 +69,7 @@ func checkDecimal(text string) error {
 		return ErrNotNumber
 	}
 	if size, _ := strconv.Atoi(exponent); size > MaxExponent || len(whole)+len(fraction) > MaxDigits {
-		return fmt.Errorf("a number may have at most %d digits and an exponent of at most %d", MaxDigits, MaxExponent)
+		return ErrTooLarge
 	}
 	if !pointed && !scaled && whole[0] == '0' && len(strings.TrimLeft(whole, "0")) > 1 && !strings.ContainsAny(whole, "89") {
 		return errors.New("a leading zero means octal to some programs and nothing to others; leave it out, or start with 0o for octal")
