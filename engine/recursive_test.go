@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -50,6 +51,30 @@ func TestCancelledBatchStopsWriting(t *testing.T) {
 		_, err := os.Stat(filepath.Join(o.Out, "server.tf"))
 		if done := i < written; o.Diags.HasErrors() == done || (err == nil) != done {
 			t.Errorf("%s: diagnostics %v, file %v", o.App.Filename, o.Diags, err)
+		}
+	}
+}
+
+func BenchmarkBatchWrite(b *testing.B) {
+	p, _ := engine.EmbeddedPlatform()
+	full, err := os.ReadFile("../docs/examples/03-full/app.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	env := func(name string) string { return map[string]string{"AWS_ACCOUNT_ID": "123456789012"}[name] }
+	for b.Loop() {
+		var batch engine.Batch
+		dir := b.TempDir()
+		for i := range 100 {
+			name := fmt.Sprint("shop", i)
+			text := strings.NewReplacer("shop", name, "priority: 20", fmt.Sprint("priority: ", i+1)).Replace(string(full))
+			job := engine.Job{Platform: p, App: engine.App{Filename: name, Source: []byte(text), Env: env}, Out: filepath.Join(dir, name)}
+			batch.Jobs = append(batch.Jobs, job.EachEnvironment()...)
+		}
+		for _, o := range batch.Write(b.Context()) {
+			if len(o.Diags) > 0 {
+				b.Fatal(o.Diags)
+			}
 		}
 	}
 }

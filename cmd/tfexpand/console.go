@@ -117,6 +117,7 @@ func (c *console) show(problems []view.Problem) {
 		return repeat
 	})
 	c.problems = append(c.problems, problems...)
+	problems = view.Fold(problems)
 	if !c.json {
 		c.err.Problems(problems)
 	}

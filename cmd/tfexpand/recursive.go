@@ -73,13 +73,14 @@ func (c *console) findBatch(ctx context.Context, apps *appFlags, f *batchFlags, 
 
 // showAll reports the outcomes' problems, each with its app.
 func (c *console) showAll(outcomes []engine.Outcome) {
+	var all []view.Problem
 	for _, o := range outcomes {
-		problems := view.Problems(o.Diags, c.source)
-		for i := range problems {
-			problems[i].App, problems[i].Environment = o.App.Filename, o.App.Environment
+		for _, p := range view.Problems(o.Diags, c.source) {
+			p.App, p.Environment = o.App.Filename, o.App.Environment
+			all = append(all, p)
 		}
-		c.show(problems)
 	}
+	c.show(all)
 }
 
 // runBatch does a command's work for every app.

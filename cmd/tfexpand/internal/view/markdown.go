@@ -28,7 +28,7 @@ func (s *Stream) Markdown(r Run) {
 	p.WriteString("### tfexpand plan\n\n" + r.headline() + "\n")
 
 	var errors, warnings, data, lost, refusals, apps []string
-	for _, problem := range r.Problems {
+	for _, problem := range Fold(r.Problems) {
 		var text strings.Builder
 		(&Stream{W: &text, Width: markdownWidth}).Problems([]Problem{problem})
 		if problem.IsError() {

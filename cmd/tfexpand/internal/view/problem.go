@@ -28,6 +28,34 @@ type Problem struct {
 	// App and Environment are set in a run that has several.
 	App         string `json:"app,omitempty"`
 	Environment string `json:"environment,omitempty"`
+
+	// others counts the apps and environments whose repeats [Fold] has dropped.
+	others int
+}
+
+// Fold keeps only the first of a problem that many apps have, such as a missing
+// environment variable, so that it does not bury the rest.
+func Fold(problems []Problem) []Problem {
+	const many = 4
+	anywhere := func(p Problem) Problem {
+		p.App, p.Environment = "", ""
+		return p
+	}
+	counts := map[Problem]int{}
+	for _, p := range problems {
+		counts[anywhere(p)]++
+	}
+	var folded []Problem
+	for _, p := range problems {
+		n := counts[anywhere(p)]
+		if n >= many {
+			counts[anywhere(p)], p.others = 0, n-1
+		}
+		if n > 0 {
+			folded = append(folded, p)
+		}
+	}
+	return folded
 }
 
 // Identity is the same for repeats of a problem: in several environments of
@@ -163,6 +191,9 @@ func (p Problem) where() string {
 	}
 	if p.Environment != "" {
 		parts = append(parts, "in environment "+p.Environment)
+	}
+	if p.others > 0 {
+		parts = append(parts, fmt.Sprintf("and for %d more", p.others))
 	}
 	return strings.Join(parts, ", ")
 }
