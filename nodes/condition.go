@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -112,3 +113,34 @@ func (w *walk) referring(test syntax.Expr, name, file string) syntax.Expr {
 	l.Value, l.Pinned = test, true
 	return l
 }
+
+// enforce gives a managed resource the late rules of the values that it uses.
+func (b *block) enforce(all []*rules) {
+	var lifecycle *syntax.Item
+	for _, r := range all {
+		for _, c := range r.late {
+			// A rule about this very resource cannot come before it.
+			precondition := c.precondition(b.scope.w)
+			if slices.Contains(syntax.SymbolsOf(precondition), b.symbol) {
+				continue
+			}
+			if lifecycle == nil {
+				lifecycle = b.lifecycle()
+			}
+			precondition.Gap = true
+			lifecycle.Body = append(lifecycle.Body, precondition)
+			c.enforced = c.enforced || !b.resource.late && len(b.resource.keys) > 0 && b.resource.resource.enabled == nil
+		}
+	}
+}
+
+func (b *block) lifecycle() *syntax.Item {
+	for _, item := range b.item.Body {
+		if item.Name == "lifecycle" && item.Value == nil {
+			return item
+		}
+	}
+	b.item.Body = append(b.item.Body, &syntax.Item{Name: "lifecycle", Gap: true})
+	return b.item.Body[len(b.item.Body)-1]
+}
+

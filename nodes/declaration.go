@@ -49,12 +49,6 @@ func (b *builder) declareRest(m *module) {
 	}
 	if m.parent == nil {
 		b.declareRoot(m)
-		return
-	}
-	for _, settings := range m.Settings {
-		if meta := configs.Find(settings.Body, "provider_meta"); meta != nil {
-			b.diags = append(b.diags, warning(meta.Range, "provider_meta dropped", "It describes a module to its provider, and after inlining there is no module. Nothing needs to be done."))
-		}
 	}
 }
 

@@ -17,91 +17,13 @@ import (
 type ordering struct {
 	// wants is what it waited for in the module, and needs what it does as written.
 	wants, needs []*block
-	// told are those of its own depends_on. Hard are all that put off a reader.
+	// told are those that its own depends_on lists. Hard are all that put off a reader.
 	told, hard []*block
 	// unmet is what a reader cannot wait for itself, and leaves to those who use it.
 	unmet []*block
 	// rank is its place in an order that puts it after all that it wants.
 	rank     int
 	visiting bool
-}
-
-// gathering collects the blocks and rules behind values.
-type gathering struct {
-	seen   map[*partial.Deps]bool
-	has    map[partial.Fact]bool
-	blocks []*block
-	rules  []*rules
-	// demands are the depends_on that were passed on the way.
-	demands []*partial.Deps
-}
-
-func gather(all ...*partial.Deps) *gathering {
-	g := &gathering{}
-	for _, deps := range all {
-		if deps != nil && g.seen == nil {
-			g.seen, g.has = map[*partial.Deps]bool{}, map[partial.Fact]bool{}
-		}
-		g.visit(deps)
-	}
-	return g
-}
-
-func (g *gathering) visit(deps *partial.Deps) {
-	deps.Visit(g.seen, func(d *partial.Deps) bool {
-		switch fact := d.Fact.(type) {
-		case *cause, aside:
-		case demanded:
-			g.demands = append(g.demands, d)
-		default:
-			g.add(fact)
-		}
-		return true
-	})
-}
-
-func (g *gathering) add(fact partial.Fact) {
-	if g.has[fact] {
-		return
-	}
-	g.has[fact] = true
-	switch fact := fact.(type) {
-	case *block:
-		if fact.symbol != nil && !fact.nested {
-			g.blocks = append(g.blocks, fact)
-		}
-	case *rules:
-		g.rules = append(g.rules, fact)
-	case *resourceState:
-		for _, b := range fact.blocks {
-			g.add(b)
-		}
-		g.visit(fact.absence)
-	case *callState:
-		g.addCall(fact)
-	}
-}
-
-func (g *gathering) addCall(c *callState) {
-	g.visit(c.deps)
-	g.visit(c.dependsOn)
-	if c.kept != nil {
-		g.add(c.kept)
-	}
-	for _, s := range c.scopes {
-		if s.kept != nil {
-			g.add(s.kept)
-		}
-		for _, r := range s.resources {
-			g.add(r)
-		}
-		for _, inner := range s.calls {
-			g.add(inner)
-		}
-		for _, v := range s.values {
-			g.visit(v.Deps())
-		}
-	}
 }
 
 // orderBlocks works out what each block waits for, and returns the blocks with each after those.
@@ -143,7 +65,7 @@ func (w *walk) cycleAmong(cycle []*block) {
 }
 
 func (b *block) gatherEdges(named map[string]*block) {
-	b.told = gather(b.dependsOn).blocks
+	b.told = listedBy(b.dependsOn, !b.isManaged())
 	if b.resource == nil && b.call == nil {
 		b.needs = b.names(named)
 		return
@@ -156,7 +78,7 @@ func (b *block) gatherEdges(named map[string]*block) {
 	if b.needs = b.names(named); !b.isReader() {
 		return
 	}
-	b.hard = gather(b.dependsOn, b.scope.dependsOn).blocks
+	b.hard = listedBy(partial.Join(b.dependsOn, b.scope.dependsOn), true)
 	for _, direct := range b.namedDirectly() {
 		if all.has[direct] && !slices.Contains(b.hard, direct) {
 			b.hard = append(b.hard, direct)
@@ -165,7 +87,7 @@ func (b *block) gatherEdges(named map[string]*block) {
 	if b.call == nil {
 		b.item.MayName = func(s *syntax.Symbol) bool { return slices.Contains(b.hard, named[s.Text]) }
 	}
-	b.carry(slices.DeleteFunc(gather(gather(b.uses).demands...).blocks, func(other *block) bool {
+	b.carry(slices.DeleteFunc(gather(all.demands...).blocks, func(other *block) bool {
 		return other == b || slices.Contains(b.hard, other) || slices.Contains(b.needs, other)
 	}))
 }
@@ -178,36 +100,6 @@ func (b *block) names(named map[string]*block) (blocks []*block) {
 		}
 	}
 	return blocks
-}
-
-// enforce gives a managed resource the late rules of the values that it uses.
-func (b *block) enforce(all []*rules) {
-	var lifecycle *syntax.Item
-	for _, r := range all {
-		for _, c := range r.late {
-			// A rule about this very resource cannot come before it.
-			precondition := c.precondition(b.scope.w)
-			if slices.Contains(syntax.SymbolsOf(precondition), b.symbol) {
-				continue
-			}
-			if lifecycle == nil {
-				lifecycle = b.lifecycle()
-			}
-			precondition.Gap = true
-			lifecycle.Body = append(lifecycle.Body, precondition)
-			c.enforced = c.enforced || !b.resource.late && len(b.resource.keys) > 0 && b.resource.resource.enabled == nil
-		}
-	}
-}
-
-func (b *block) lifecycle() *syntax.Item {
-	for _, item := range b.item.Body {
-		if item.Name == "lifecycle" && item.Value == nil {
-			return item
-		}
-	}
-	b.item.Body = append(b.item.Body, &syntax.Item{Name: "lifecycle", Gap: true})
-	return b.item.Body[len(b.item.Body)-1]
 }
 
 // carry makes a reader wait for blocks through a local, which unlike depends_on does not put it off.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -30,8 +31,8 @@ func (w *walk) addSettings(at *site, source *configs.Item, file string, requirem
 	home := false
 	rest.Body = slices.DeleteFunc(slices.Clone(source.Body), func(item *configs.Item) bool {
 		if item.Name == "required_version" && !item.IsBlock() {
-			if version := at.Eval(item.Expr); version.IsKnown() && version.Certain().Type() == cty.String && !version.IsNull() {
-				w.settings.versions = append(w.settings.versions, version.Certain().AsString())
+			if v := at.Eval(item.Expr); v.IsKnown() && v.Certain().Type() == cty.String && !v.Certain().IsNull() {
+				w.settings.versions = append(w.settings.versions, v.Certain().AsString())
 			} else {
 				w.fail(item.Range, "Invalid version constraint", "required_version must be a string that is known before Terraform runs.")
 			}
@@ -69,7 +70,27 @@ func (w *walk) writeRequirements() {
 		}
 		home.item.Body = append(items, home.item.Body...)
 	}
+	w.noteProviderMeta(home)
 	w.blocks = slices.DeleteFunc(w.blocks, func(b *block) bool { return b.item.Name == "terraform" && len(b.item.Body) == 0 })
+}
+
+// noteProviderMeta says once that provider_meta is dropped. An app is generated
+// again and again and its owner can do nothing about it, so there it is a comment.
+func (w *walk) noteProviderMeta(home *block) {
+	const note = "The provider_meta of inlined modules is left out. It describes a module to its provider, and no plan depends on it."
+	for _, m := range w.modules[1:] {
+		for _, settings := range m.Settings {
+			switch meta := configs.Find(settings.Body, "provider_meta"); {
+			case meta == nil || len(w.scopes[m.id]) == 0:
+				continue
+			case w.registry != nil && home != nil:
+				home.item.Comments = append(slices.Clip(home.item.Comments), "# "+note)
+			default:
+				w.add(warning(meta.Range, "provider_meta dropped", note))
+			}
+			return
+		}
+	}
 }
 
 func (w *walk) mergedRequirements() (items []*syntax.Item) {
@@ -121,14 +142,22 @@ func (w *walk) hasInstances(m *module) bool {
 	return w.inlined != nil && len(w.inlined.scopes[m.id]) > 0
 }
 
-// allOf joins version constraints, each once.
+// allOf joins version constraints, each once, and of the lower bounds only the highest.
 func allOf(constraints []string) string {
 	var parts []string
-	for _, constraint := range constraints {
-		for part := range strings.SplitSeq(constraint, ",") {
-			if part = strings.TrimSpace(part); part != "" && !slices.Contains(parts, part) {
-				parts = append(parts, part)
-			}
+	var lowest *version.Version
+	at := -1
+	for part := range strings.SplitSeq(strings.Join(constraints, ","), ",") {
+		part = strings.TrimSpace(part)
+		text, bounds := strings.CutPrefix(part, ">=")
+		bound, err := version.NewVersion(strings.TrimSpace(text))
+		switch bounds = bounds && err == nil && bound.Prerelease() == ""; {
+		case bounds && at < 0:
+			lowest, at, parts = bound, len(parts), append(parts, part)
+		case bounds && bound.GreaterThan(lowest):
+			lowest, parts[at] = bound, part
+		case !bounds && part != "" && !slices.Contains(parts, part):
+			parts = append(parts, part)
 		}
 	}
 	return strings.Join(parts, ", ")

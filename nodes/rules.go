@@ -71,7 +71,8 @@ func (s *site) placeOf(v partial.Value, otherwise hcl.Range) hcl.Range {
 	v.Deps().Visit(map[*partial.Deps]bool{}, func(d *partial.Deps) bool {
 		c, ok := d.Fact.(*cause)
 		if ok && c.kind == "input" && c.at.Filename != "" && c.at.Filename != otherwise.Filename {
-			if outside == nil {
+			// A rule about the whole app is most often broken by the last item added.
+			if outside == nil || strings.Contains(c.name, "[") && c.at.Start.Line > outside.at.Start.Line {
 				outside = c
 			}
 			if inside == nil && s.item != nil && strings.HasPrefix(c.name, s.item.Path()) {

@@ -142,14 +142,14 @@ func (s source) rebuilt(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr {
 
 func (s source) attribute(key string, ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr {
 	want, inner := ty.AttributeType(key), childDefaults(defaults, key)
-	member := s.child(&syntax.Index{Collection: s.expr, Key: syntax.Text(key)}, cty.DynamicPseudoType)
+	member := s.child(attribute(s.expr, key), cty.DynamicPseudoType)
 	fallback, hasDefault := defaultOf(ty, defaults, key)
 	if !hasDefault {
 		fallback = cty.NullVal(want.WithoutOptionalAttributesDeep())
 	}
 	present := s.ty.IsObjectType() && s.ty.HasAttribute(key)
 	if present {
-		member = s.child(&syntax.Attr{Object: s.expr, Name: key}, s.ty.AttributeType(key))
+		member = s.child(member.expr, s.ty.AttributeType(key))
 	}
 	switch {
 	case !ty.AttributeOptional(key) || present && !hasDefault:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
@@ -218,7 +219,17 @@ func (v Value) step(s *shape, i int) Value {
 	if s.set {
 		from = syntax.Apply("tolist", from)
 	}
+	if s.keyed {
+		return residual(attribute(from, s.keys[i]), v)
+	}
 	return residual(&syntax.Index{Collection: from, Key: &syntax.Literal{Value: s.key(i)}}, v)
+}
+
+func attribute(from syntax.Expr, key string) syntax.Expr {
+	if hclsyntax.ValidIdentifier(key) {
+		return &syntax.Attr{Object: from, Name: key}
+	}
+	return &syntax.Index{Collection: from, Key: syntax.Text(key)}
 }
 
 // pick returns a member, keeping any failure or sensitivity of the rest.

@@ -78,7 +78,7 @@ func (c *invocation) structural() (Value, bool) {
 	own := make([]*Deps, len(c.args))
 	for i, arg := range c.args {
 		own[i] = arg.KeyDeps()
-		if arg.has(secret) || arg.has(secretWithin) && !c.parameter(i).AllowMarked {
+		if arg.has(secret) || arg.has(secretWithin) && !c.parameter(i).AllowMarked && (c.name != "one" || !ideal.val.Type().IsPrimitiveType()) {
 			open |= secret
 		}
 		if arg.has(mayFail) && (how != complete || arg.shape != nil && arg.shape.indirect || arg.shape == nil && c.name != "coalesce") {
