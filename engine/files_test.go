@@ -152,6 +152,30 @@ func TestFileNewerThanTheManifestIsGuarded(t *testing.T) {
 	s.wantRefusals(noWord, "destroy terraform_data.store_b")
 }
 
+func TestFileOlderThanTheManifestIsGuarded(t *testing.T) {
+	s := generatedSite(t, "stores: [{name: a}, {name: b}]")
+	stores := s.files()["stores.tf"]
+	s.app = "stores: [{name: a}]"
+	s.generateWith(destroying("store_b"))
+	s.write("stores.tf", stores)
+	s.wantRefusals(noWord, "destroy terraform_data.store_b")
+}
+
+func TestGeneratedJSONIsOursToo(t *testing.T) {
+	s := newSite(t, "stores: [{name: a}, {name: b}]")
+	s.platform["modules/store/more.tf.json"] = `{"resource": {"terraform_data": {"json": {"input": "${var.replicas}"}}}}`
+	s.generate()
+	s.app = "stores: [{name: a}, {name: b, replicas: 2}]"
+	s.wantActions(s.generate(), "changed store_b_json", "added store_b_replica_1")
+	s.remove(siteManifest)
+	s.app = "stores: []"
+	s.wantRefusals(noWord, "destroy terraform_data.store_a", "destroy terraform_data.store_b")
+	s.generateWith(destroying("store_a", "store_b"))
+	if _, left := s.files()["stores.tf.json"]; left {
+		t.Error("stores.tf.json is left")
+	}
+}
+
 func TestClashWithAHandWrittenFile(t *testing.T) {
 	for name, text := range map[string]string{
 		"mine.tf":      "\nresource terraform_data store_a {}\n",
@@ -222,6 +246,13 @@ func TestCopiesOfModulesComeAndGo(t *testing.T) {
 	s.write(copied, "# mine")
 	s.style = engine.StyleModules
 	s.wantError(noWord, "File is in the way")
+}
+
+func TestEnvironmentCannotShareAFolderWithCopies(t *testing.T) {
+	s := embeddedSite(t, "environments: {modules: {}}")
+	s.generate()
+	s.style = engine.StyleModules
+	s.wantError(noWord, "Environment's folder is taken")
 }
 
 func symlink(t *testing.T, target, name string) {
@@ -339,6 +370,7 @@ func TestSensitiveValuesAreNotShown(t *testing.T) {
 		s.editPlatform("modules/role/main.tf", "sensitive = true", "sensitive = false")
 		s.generate()
 		s.platform = sitePlatform()
+		s.editPlatform("modules/role/main.tf", "sensitive = true", "sensitive = true\n default = <<-EOT\n hunter0\n EOT")
 		for _, password := range []string{"hunter2", `hunter3 ")`} {
 			s.app = "password: '" + password + "'"
 			plan := s.generate()

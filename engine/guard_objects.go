@@ -135,6 +135,9 @@ func (c *comparison) refuseReuses(reuses []history.Reuse) {
 func (c *comparison) reportRename(rename history.Rename, past *history.Outcome, before map[string]tfscan.Block) {
 	const summary, consequence = "Cloud name changes", "A moved block carries an address, but a resource whose name changes is usually destroyed and made again"
 	at, item := rename.Instance.Range, itemName(rename.Instance.Entry, rename.Instance.Key)
+	if rename.Instance.Key == "" {
+		at = hcl.Range{} // A singleton's line is in the registry, and the cause seldom is.
+	}
 	what := fmt.Sprintf("The cloud name of the %s changes from %q to %q.", item, rename.From, rename.To)
 	if rename.From == "" {
 		if what = c.renamedArgument(rename, past, before); what == "" {

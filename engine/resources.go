@@ -91,8 +91,12 @@ func (c *comparison) compareText(o *nodes.Object, before map[string]tfscan.Block
 		return Added
 	}
 	text := bytes.TrimSpace(o.Text)
-	// Only the new text has the comments above it, and only native syntax says where a block ends.
-	if old.Text != nil && bytes.HasSuffix(text, old.Text) || old.Text == nil && bytes.Contains(plainText(c.ours[old.Range.Filename].Data), text) {
+	same := bytes.HasSuffix(text, old.Text) // Only the new text has the comments above it.
+	if old.Text == nil {
+		// A block in JSON is a member of the file's object, and indented there.
+		same = bytes.Contains(plainText(c.ours[old.Range.Filename].Data), bytes.ReplaceAll(text, []byte("\n"), []byte("\n  ")))
+	}
+	if same {
 		return Unchanged
 	}
 	return Changed

@@ -203,6 +203,15 @@ func TestStateForgetDestroysNothing(t *testing.T) {
 	}
 }
 
+func TestStateForgetsWhatALateBlockAbsorbed(t *testing.T) {
+	d := deployed(t, "stores: [{name: a, replicas: 2}]")
+	d.editPlatform(siteRegistry, "item:replicas|default:1", `hcl:var.replicas + 0 * ${item:replicas}`)
+	d.generate()
+	d.app = "stores: []"
+	d.generateWith(engine.Options{Forget: []string{"store_a"}})
+	d.wantPlan("forget store_a", "forget store_a_replica", "forget store_a_replica_1", "delete role_grant_store-a")
+}
+
 func TestStateImportAdoptsAResource(t *testing.T) {
 	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
 		t.Run(string(style), func(t *testing.T) {

@@ -19,8 +19,9 @@ var (
 	assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*"?([^\s"=]+)"?\s*[=:]\s*`) })
 )
 
-// Redact returns a file's text with a placeholder for each call of sensitive.
-// It works on tokens, so a file that no longer parses is redacted too.
+// Redact returns a file's text with a placeholder for each call of sensitive,
+// and for the default of each sensitive variable. It finds the calls by tokens,
+// so a file that no longer parses is redacted too.
 func Redact(src []byte, inJSON bool) string {
 	if !bytes.Contains(src, []byte("sensitive")) {
 		return string(src)
@@ -28,8 +29,24 @@ func Redact(src []byte, inJSON bool) string {
 	if inJSON {
 		return string(jsonString().ReplaceAllFunc(src, redactString))
 	}
+	src = redactDefaults(src)
 	tokens, _ := hclsyntax.LexConfig(src, "", hcl.InitialPos)
 	return redactTokens(src, tokens)
+}
+
+// redactDefaults is for the copy of a module that stays a call.
+func redactDefaults(src []byte) []byte {
+	if !bytes.Contains(src, []byte("variable")) {
+		return src
+	}
+	file, _ := hclsyntax.ParseConfig(src, "", hcl.InitialPos)
+	for _, variable := range slices.Backward(blocks(file.Body, "variable", "name")) {
+		marked, _ := literal(argument(variable.Body, "sensitive"))
+		if value := argument(variable.Body, "default"); value != nil && marked == "true" {
+			src = slices.Concat(src[:value.Range().Start.Byte], []byte(placeholder), src[value.Range().End.Byte:])
+		}
+	}
+	return src
 }
 
 // redactString redacts the template in one JSON string.
