@@ -11,20 +11,15 @@ import (
 )
 
 func (s *site) resolveInRegistry(t hcl.Traversal) (partial.Value, hcl.Traversal) {
-	switch t.RootName() {
-	case "binding":
-		if b := s.w.registry.Bindings[addrs.NameAt(t, 1)]; b != nil {
-			v := s.binding(b)
-			if s.w.Explain {
-				v = v.Through(&cause{kind: "binding", name: b.Text, at: b.Range})
-			}
-			return v, t[2:]
-		}
-	case "app", "item", "const", "env":
-		reading, rest := s.w.Inputs.Object(t, s.item)
-		return s.input(reading), rest
+	b := s.w.registry.Bindings[addrs.NameAt(t, 1)]
+	if t.RootName() != "binding" || b == nil {
+		return s.asWritten(t)
 	}
-	return s.asWritten(t)
+	v := s.binding(b)
+	if s.w.Explain {
+		v = v.Through(&cause{kind: "binding", name: b.Text, at: b.Range})
+	}
+	return v, t[2:]
 }
 
 func withInstance(text, prefix string) string {

@@ -143,4 +143,3 @@ func (b *block) lifecycle() *syntax.Item {
 	b.item.Body = append(b.item.Body, &syntax.Item{Name: "lifecycle", Gap: true})
 	return b.item.Body[len(b.item.Body)-1]
 }
-

@@ -111,4 +111,3 @@ func (r *resource) unrolls() bool {
 	}
 	return entry.Unroll
 }
-

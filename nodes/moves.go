@@ -16,34 +16,37 @@ func (b *block) formerPlaces(object *Object) []Place {
 	if len(object.Origin.Steps) == 0 || b.call != nil && b.call.parent.isRoot() && b.scope.w.registry == nil {
 		return nil // The root module's own moved blocks are written as they stand.
 	}
-	var around []*scope
-	for s := b.scope; s != nil; s = s.parent {
-		if len(s.module.Moves) > 0 && (s != b.scope || b.call == nil) {
-			around = append(around, s)
-		}
+	innermost := b.scope
+	if b.call != nil {
+		innermost = b.scope.parent
 	}
-	if len(around) == 0 {
-		return nil
+	var places []Place
+	for _, origin := range slices.Backward(innermost.history(object.Origin, object.Repeated)[1:]) {
+		unrolled := b.resource != nil && (b.resource.unrolled || b.resource.argument == nil && b.resource.resource.unrolls())
+		places = append(places, Place{Origin: origin, Address: generatedAddress(b.scope.module.owner(), origin, unrolled)})
 	}
-	// A module's own statements apply wherever the module itself has been, so each
-	// level is undone in turn, from the inside out.
-	origins := []addrs.Path{object.Origin}
-	seen := map[string]bool{object.Origin.String(): true}
-	for _, s := range around {
+	return places
+}
+
+// history returns an origin and then those before it, newest first. A module's
+// moves apply wherever the module itself has been, so each level is undone in
+// turn, from this one out.
+func (s *scope) history(now addrs.Path, repeated bool) []addrs.Path {
+	origins := []addrs.Path{now}
+	var seen map[string]bool
+	for ; s != nil; s = s.parent {
 		for i := 0; i < len(origins) && len(origins) < maxFormer; i++ {
 			for _, move := range s.module.Moves {
-				if earlier, ok := undo(move, s.steps, origins[i], object.Repeated); ok && !seen[earlier.String()] {
+				if seen == nil {
+					seen = map[string]bool{now.String(): true}
+				}
+				if earlier, ok := undo(move, s.steps, origins[i], repeated); ok && !seen[earlier.String()] {
 					seen[earlier.String()], origins = true, append(origins, earlier)
 				}
 			}
 		}
 	}
-	var places []Place
-	for _, origin := range slices.Backward(origins[1:]) {
-		unrolled := b.resource != nil && (b.resource.unrolled || b.resource.argument == nil && b.resource.resource.unrolls())
-		places = append(places, Place{Origin: origin, Address: generatedAddress(b.scope.module.owner(), origin, unrolled)})
-	}
-	return places
+	return origins
 }
 
 // undo returns where an object was before a move that is written under the given calls.
@@ -131,23 +134,40 @@ func (w *walk) carryMoves() {
 }
 
 func (s *scope) carryMove(move *configs.Move) {
-	from, to := move.From.Under(s.steps), move.To.Under(s.steps)
+	write := func(from addrs.Path, to syntax.Expr) {
+		b := newBlock(s, s.fileAt(move.Block.Range), move.Block.Range)
+		b.item = &syntax.Item{Name: "moved", Comments: move.Block.Comments, Body: []*syntax.Item{keyword("from", from.String()), {Name: "to", Value: to, Static: true}}}
+		s.keep(b)
+	}
 	target, found := s.locate(move.To)
-	ownRoot := len(to.Steps) == 0 || s.isRoot() && (s.module.child[to.Steps[0].Call] == nil || s.calls[s.module.child[to.Steps[0].Call].position].kept != nil)
-	keyed := from.Key != addrs.Key{} || to.Key != addrs.Key{} || to.IsCall() && from.Steps[len(from.Steps)-1].Key != addrs.Key{}
-	hidden := found && (target.block.call != nil && (target.rest != "" || keyed) || target.block.resource != nil && target.block.resource.late && keyed)
-	var start, end syntax.Expr = &syntax.Name{Text: from.String()}, &syntax.Name{Text: to.String()}
 	switch {
-	case ownRoot && !s.leadsIntoModules(move):
-	case !hidden:
-		return
+	case s.isRoot() && !s.leadsIntoModules(move):
+		write(move.From, &syntax.Name{Text: move.To.String()})
+	case !found || !target.hides(move):
 	case s.w.registry != nil:
 		// An app's state holds generated names, and a root module's holds origins.
-		start, end = &syntax.Name{Text: generatedAddress(s.module.owner(), from, false).String()}, target.expr()
+		write(generatedAddress(s.module.owner(), move.From.Under(s.steps), false), target.expr())
+	default:
+		for _, place := range s.parent.history(addrs.Path{Steps: s.steps}, false) {
+			write(move.From.Under(place.Steps), &syntax.Name{Text: move.To.Under(place.Steps).String()})
+		}
 	}
-	b := newBlock(s, s.fileAt(move.Block.Range), move.Block.Range)
-	b.item = &syntax.Item{Name: "moved", Comments: move.Block.Comments, Body: []*syntax.Item{{Name: "from", Value: start, Static: true}, {Name: "to", Value: end, Static: true}}}
-	s.keep(b)
+}
+
+// hides reports whether a move is about a part of a block that stands for many.
+func (l location) hides(move *configs.Move) bool {
+	keyed := lastKey(move.From) != addrs.Key{} || lastKey(move.To) != addrs.Key{}
+	if l.block.call != nil {
+		return l.rest != "" || keyed && l.block.call.argument != nil
+	}
+	return l.block.resource.late && keyed
+}
+
+func lastKey(p addrs.Path) addrs.Key {
+	if p.IsCall() {
+		return p.Steps[len(p.Steps)-1].Key
+	}
+	return p.Key
 }
 
 // leadsIntoModules reports a root's move that later ones continue into an

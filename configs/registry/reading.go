@@ -142,8 +142,3 @@ func (in *Inputs) Pairs(b *Binding) []Reading {
 	}
 	return pairs
 }
-
-// Object is not needed: references to app, item, const and env compile to bindings.
-func (in *Inputs) Object(t hcl.Traversal, _ *Item) (Reading, hcl.Traversal) {
-	return Reading{Value: cty.EmptyObjectVal}, t[1:]
-}

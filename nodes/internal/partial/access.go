@@ -58,6 +58,9 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 }
 
 func (e *Evaluator) index(v, key Value, at hcl.Range) Value {
+	if ty := v.val.Type(); ty.IsListType() || ty.IsTupleType() {
+		key = e.asNumber(key, at)
+	}
 	if s := v.shape; s != nil && v.failure == nil && key.IsKnown() && !key.has(secret) {
 		if i, ok := s.position(key.val); ok {
 			return v.pick(s, i).After(key.deps)
@@ -140,5 +143,3 @@ func wholeNumber(val cty.Value) (int, bool) {
 	i, _ := n.Int64()
 	return int(i), true
 }
-
-func isInfinite(val cty.Value) bool { return val.Type() == cty.Number && val.AsBigFloat().IsInf() }

@@ -172,6 +172,9 @@ func (c *invocation) apply(vals []cty.Value) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	for i, val := range vals {
+		if becomesHugeNumber(val, c.parameter(i).Type) {
+			return cty.NilVal, fmt.Errorf("%w: %w", funcs.ErrTooLarge, errHugeNumber)
+		}
 		var err error
 		if vals[i], err = convert.Convert(val, c.parameter(i).Type); err != nil {
 			return cty.NilVal, fmt.Errorf("argument %d has the wrong type: %w", i+1, err)
@@ -179,4 +182,3 @@ func (c *invocation) apply(vals []cty.Value) (cty.Value, error) {
 	}
 	return c.f.Call(vals)
 }
-

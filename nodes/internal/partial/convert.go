@@ -51,6 +51,9 @@ func Convert(v Value, ty cty.Type, defaults *typeexpr.Defaults) Value {
 
 func convertKnown(v Value, ty cty.Type, defaults *typeexpr.Defaults) Value {
 	val := v.val
+	if becomesHugeNumber(val, ty) {
+		return mismatch(v, errHugeNumber)
+	}
 	if defaults != nil && !val.IsNull() {
 		val = defaults.Apply(val)
 	}

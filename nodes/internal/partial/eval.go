@@ -137,11 +137,3 @@ func (e *Evaluator) Touch(references []hcl.Traversal) *Deps {
 	}
 	return Join(all...)
 }
-
-// checked refuses a number that is too large to compute with.
-func (e *Evaluator) checked(v Value, at hcl.Range) Value {
-	if bare, _ := v.val.Unmark(); bare.IsKnown() && !bare.IsNull() && !isInfinite(bare) && funcs.CheckNumber(bare) != nil {
-		return e.Budget.tooLarge("A number may have about 1,200 digits.", at, v.deps)
-	}
-	return v
-}

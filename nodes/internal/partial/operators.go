@@ -26,17 +26,12 @@ func (e *Evaluator) unary(expr *hclsyntax.UnaryOpExpr) Value {
 	return out.typed(val).folded()
 }
 
-// operand refuses a string that would be read as too large a number.
+// operand refuses a string that an operator would read as too large a number.
 func (e *Evaluator) operand(v Value, op *hclsyntax.Operation, at hcl.Range) Value {
-	if v.val.Type() != cty.String || op.Impl.Params()[0].Type != cty.Number {
+	if op.Impl.Params()[0].Type != cty.Number {
 		return v
 	}
-	if text := v.Certain(); text.IsKnown() && !text.IsNull() {
-		if number, err := cty.ParseNumberVal(text.AsString()); err == nil && e.checked(derived(number, 0).After(v.deps), at).failure != nil {
-			return e.Budget.exhausted()
-		}
-	}
-	return v
+	return e.asNumber(v, at)
 }
 
 func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) Value {
