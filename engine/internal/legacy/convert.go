@@ -19,7 +19,12 @@ type Registry struct {
 
 // converter holds what the parts of one conversion have to tell each other.
 type converter struct {
-	script string
+	script  string
+	entries []*oldEntry
+	// rootLocals are the locals that the templates declare.
+	rootLocals []string
+	// collectsEnv says that a binding reads app.yaml's environment.
+	collectsEnv bool
 	// read are the paths of app.yaml that bindings name, and ignored those that
 	// apps may have although nothing reads them.
 	read, ignored []string
@@ -44,6 +49,11 @@ func Convert(ctx context.Context, script, marker string) (*Registry, hcl.Diagnos
 	if c.diags.HasErrors() {
 		return nil, c.diags
 	}
+	if len(v.Environment) > 0 {
+		c.warn("Environment is fixed at import", fmt.Sprintf(
+			"%s reads %s. The new registry holds the values that this run gave. If they differ between runs, use env: bindings in their place.", script, strings.Join(v.Environment, ", ")))
+	}
+	c.entries = c.survey(v.Entries.node.Content)
 	document, err := render(c.registry(v, marker))
 	if err != nil {
 		c.fail(err.Error())
@@ -51,28 +61,27 @@ func Convert(ctx context.Context, script, marker string) (*Registry, hcl.Diagnos
 	if c.diags.HasErrors() {
 		return nil, c.diags
 	}
-	return &Registry{YAML: document, Entries: len(v.Entries.node.Content)}, c.diags
+	return &Registry{YAML: document, Entries: len(c.live())}, c.diags
 }
 
 func (c *converter) fail(reason string) {
 	c.diags = append(c.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: "Cannot import the registry", Detail: fmt.Sprintf("%s: %s.", c.script, reason)})
 }
 
+func (c *converter) warn(summary, detail string) {
+	c.diags = append(c.diags, &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: detail})
+}
+
 // unused warns of something that did not do what it seems to say.
 func (c *converter) unused(where, what string) {
-	c.diags = append(c.diags, &hcl.Diagnostic{
-		Severity: hcl.DiagWarning,
-		Summary:  "Setting had no effect",
-		Detail:   fmt.Sprintf("In %s, %s. The new registry does the same, so that nothing changes; edit it if that is not what was meant.", where, what),
-	})
+	c.warn("Setting had no effect", fmt.Sprintf("In %s, %s. The new registry does the same, so that nothing changes; edit it if that is not what was meant.", where, what))
 }
 
 func (c *converter) registry(v *values, marker string) *yaml.Node {
-	entries := list()
-	for i, entry := range v.Entries.node.Content {
-		entries.Content = append(entries.Content, c.entry(i, entry))
+	files, entries := c.templates(v, marker), list()
+	for _, entry := range c.live() {
+		entries.Content = append(entries.Content, c.entry(entry))
 	}
-	files := c.templates(v.Templates, marker)
 
 	constants, fields, name := mapping(), mapping(), mapping()
 	set(constants, "project", text(v.Project))
@@ -84,7 +93,8 @@ func (c *converter) registry(v *values, marker string) *yaml.Node {
 	root := mapping()
 	root.HeadComment = "Converted by tfexpand import-registry.\n" +
 		"unroll: false keeps count and for_each on the blocks, and so the addresses that are in use.\n" +
-		"lenient: true lets an entry bind a variable that its module does not declare."
+		"lenient: true lets an entry bind a variable that its module does not declare.\n" +
+		"Add holds_data: true to the entries whose removal should need --allow-destroy."
 	set(root, "version", bare("1"))
 	set(root, "constants", constants)
 	set(root, "ignore", c.ignore())
@@ -98,9 +108,12 @@ func (c *converter) registry(v *values, marker string) *yaml.Node {
 // ignore lists the fields of other tools, and those that the script read
 // whether or not its registry had a use for them.
 func (c *converter) ignore() *yaml.Node {
+	if !c.collectsEnv {
+		c.ignored = append(c.ignored, "environment")
+	}
 	paths := list()
 	for _, path := range slices.Concat([]string{"auth", "budget_alert_nok", "team", "domain", "routing.host"}, c.ignored) {
-		if !slices.Contains(c.read, path) {
+		if !slices.ContainsFunc(c.read, func(read string) bool { return read == path || strings.HasPrefix(read, path+".") }) {
 			paths.Content = append(paths.Content, text(path))
 			c.read = append(c.read, path)
 		}

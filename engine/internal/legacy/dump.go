@@ -23,6 +23,8 @@ type values struct {
 	Domain    string            `json:"domain"`
 	Gitignore string            `json:"gitignore"`
 	Templates map[string][]part `json:"templates"`
+	// Environment names the variables that the registry looked up.
+	Environment []string `json:"environment"`
 
 	// Error is the exception that the registry raised, and Line its line there, if any.
 	Error string `json:"error"`

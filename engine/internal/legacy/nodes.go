@@ -40,12 +40,20 @@ func pairs(m *yaml.Node) iter.Seq2[string, *yaml.Node] {
 	}
 }
 
-// get returns a key's scalar text, which is empty if there is none.
-func get(m *yaml.Node, key string) string {
+// member returns a key's value, or nil.
+func member(m *yaml.Node, key string) *yaml.Node {
 	for name, value := range pairs(m) {
 		if name == key {
-			return value.Value
+			return value
 		}
+	}
+	return nil
+}
+
+// get returns a key's scalar text, which is empty if there is none.
+func get(m *yaml.Node, key string) string {
+	if value := member(m, key); value != nil {
+		return value.Value
 	}
 	return ""
 }

@@ -2,8 +2,12 @@ package legacy
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"gopkg.in/yaml.v3"
 )
 
@@ -16,11 +20,11 @@ type part struct {
 	Formatted bool `json:"formatted"`
 }
 
-func (c *converter) templates(templates map[string][]part, marker string) *yaml.Node {
+func (c *converter) templates(v *values, marker string) *yaml.Node {
 	files := list()
 	for _, name := range []string{"backend", "providers", "outputs"} {
 		variable := strings.ToUpper(name) + "_TEMPLATE"
-		body := c.template(variable, templates[variable])
+		body := c.template(variable, v.Templates[variable], v.Project)
 		if first, rest, _ := strings.Cut(body, "\n"); strings.Contains(first, marker) {
 			body = rest
 		}
@@ -34,24 +38,59 @@ func (c *converter) templates(templates map[string][]part, marker string) *yaml.
 	return files
 }
 
-func (c *converter) template(variable string, parts []part) string {
+func (c *converter) template(variable string, parts []part, project string) string {
 	var body string
-	for _, p := range parts {
-		body += p.Text
-		if p.Field == nil {
+	names := c.scan(parts)
+	for i, p := range parts {
+		if body += p.Text; p.Field == nil {
 			continue
 		}
-		binding := c.field(*p.Field)
-		if binding == "" || p.Formatted {
+		switch binding, inName := c.field(*p.Field), strings.Contains(names, standIn(i)); {
+		case binding == "" || p.Formatted:
 			c.fail(fmt.Sprintf("%s has the field {%s}; only project, account_id, region, service, team, repo and host can be converted, without a format", variable, *p.Field))
-		}
-		if before, ok := strings.CutSuffix(body, "$"); ok {
+		case inName && *p.Field == "project":
+			body += project
+		case inName:
+			c.fail(fmt.Sprintf("%s has the field {%s} in a name, and a binding can only be a value; give that block or argument a fixed name", variable, *p.Field))
+		case strings.HasSuffix(body, "$"):
 			// Two dollars would be an escape.
-			body = before + "${const:$}"
+			body = strings.TrimSuffix(body, "$") + "${const:$}${" + binding + "}"
+		default:
+			body += "${" + binding + "}"
 		}
-		body += "${" + binding + "}"
 	}
 	return body
+}
+
+func standIn(part int) string { return fmt.Sprintf("field__%d__", part) }
+
+// scan notes a template's locals, and returns the names in it: the blocks'
+// labels, and the identifiers other than a field by itself. Each field is there
+// as its standIn. Syntax errors are left until the registry is used.
+func (c *converter) scan(parts []part) string {
+	var sample []byte
+	var names, fields []string
+	for i, p := range parts {
+		if sample = append(sample, p.Text...); p.Field != nil {
+			sample, fields = append(sample, standIn(i)...), append(fields, standIn(i))
+		}
+	}
+	tokens, _ := hclsyntax.LexConfig(sample, "", hcl.InitialPos)
+	for i, token := range tokens {
+		name := string(token.Bytes)
+		if token.Type == hclsyntax.TokenIdent && (!slices.Contains(fields, name) || i > 0 && tokens[i-1].Type == hclsyntax.TokenDot) {
+			names = append(names, name)
+		}
+	}
+	file, _ := hclsyntax.ParseConfig(sample, "", hcl.InitialPos)
+	if body, ok := file.Body.(*hclsyntax.Body); ok {
+		for _, block := range body.Blocks {
+			if names = append(names, block.Labels...); block.Type == "locals" {
+				c.rootLocals = slices.AppendSeq(c.rootLocals, maps.Keys(block.Body.Attributes))
+			}
+		}
+	}
+	return strings.Join(names, " ")
 }
 
 // field returns the binding for what the script passed to str.format, if anything.

@@ -1,0 +1,202 @@
+package engine_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/tfexpand/tfexpand/engine"
+	"github.com/tfexpand/tfexpand/testdata/tofutest"
+)
+
+const migrationCases = "../testdata/migration"
+
+func unpack(t *testing.T, dir, archive string) {
+	t.Helper()
+	parsed, err := txtar.ParseFile(archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range parsed.Files {
+		tofutest.WriteFiles(t, dir, map[string]string{file.Name: string(file.Data)})
+	}
+}
+
+// TestMigration starts from the state that the old script's files made.
+func TestMigration(t *testing.T) {
+	t.Parallel()
+	tofutest.Tool(t, "python3")
+	for _, name := range []string{"aws", "bindings", "collections", "conditions", "python", "templates"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, tofu := t.TempDir(), tofutest.Tofu(t)
+			if name == "aws" {
+				tofu = tofu.WithAWS(tofutest.Moto(t))
+			}
+			unpack(t, dir, filepath.Join(migrationCases, "common.txtar"))
+			unpack(t, dir, filepath.Join(migrationCases, name+".txtar"))
+			out := filepath.Join(dir, "terraform")
+			old := filesIn(t, out)
+			tofu.Init(out)
+			tofu.Apply(out)
+
+			// What is generated into an empty folder owes nothing to the old files.
+			x, fresh := migrate(t, dir), filepath.Join(dir, "fresh")
+			for _, folder := range []string{out, fresh} {
+				if _, diags := x.Write(t.Context(), folder, engine.Options{}); diags.HasErrors() {
+					t.Fatal(diags.Errs())
+				}
+			}
+			made, rewritten := filesIn(t, fresh), filesIn(t, out)
+			delete(made, siteManifest)
+			if diff := cmp.Diff(slices.Sorted(maps.Keys(old)), slices.Sorted(maps.Keys(made))); diff != "" {
+				t.Errorf("other files than the script's:\n%s", diff)
+			}
+			for file, text := range made {
+				if text != rewritten[file] || filepath.Ext(file) != ".tf" && text != old[file] {
+					t.Errorf("%s is\n%s\nin an empty folder, and\n%s\nin place of\n%s", file, text, rewritten[file], old[file])
+				}
+			}
+			// There is no second init, so another backend would be an error. A move is a change here.
+			tofu.Run(out, "plan", "-detailed-exitcode")
+		})
+	}
+}
+
+func migrate(t *testing.T, dir string) *engine.Expansion {
+	t.Helper()
+	_, diags := engine.ImportRegistry(t.Context(), engine.ImportOptions{
+		Script: filepath.Join(dir, ".platform", "registry.py"), Out: filepath.Join(dir, ".platform", "registry.yaml"),
+	})
+	if diags.HasErrors() {
+		t.Fatal(diags.Errs())
+	}
+	platform, diags := engine.OpenPlatform(engine.Location{Dir: dir})
+	if diags.HasErrors() {
+		t.Fatal(diags.Errs())
+	}
+	env := map[string]string{"APP_SERVICE": "till", "AWS_ACCOUNT_ID": "123456789012"}
+	app, err := os.ReadFile(filepath.Join(dir, "app.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	x, diags := platform.Expand(t.Context(), engine.App{Source: app, Env: func(name string) string { return env[name] }})
+	if diags.HasErrors() {
+		t.Fatal(diags.Errs())
+	}
+	return x
+}
+
+func filesIn(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	return (&site{t: t, dir: dir}).files()
+}
+
+// wantSaid checks that the diagnostics are as many as the texts, and that each holds its text.
+func wantSaid(t *testing.T, diags hcl.Diagnostics, texts ...string) {
+	t.Helper()
+	if !slices.EqualFunc(diags, texts, func(diag *hcl.Diagnostic, text string) bool { return strings.Contains(diag.Error(), text) }) {
+		t.Errorf("want %q, got %v", texts, []*hcl.Diagnostic(diags))
+	}
+}
+
+const oldRegistry = `PROJECT = DOMAIN = "fjord"
+BACKEND_TEMPLATE = PROVIDERS_TEMPLATE = OUTPUTS_TEMPLATE = GITIGNORE_TEMPLATE = ""
+ENTRY = {"id": "a", "cardinality": "singleton", "module_path": "a", "output_file": "a.tf"}
+REGISTRY = [ENTRY]
+`
+
+func importing(t *testing.T, script string) engine.ImportOptions {
+	t.Helper()
+	tofutest.Tool(t, "python3")
+	dir := t.TempDir()
+	tofutest.WriteFiles(t, dir, map[string]string{"registry.py": script})
+	return engine.ImportOptions{Script: filepath.Join(dir, "registry.py"), Out: filepath.Join(dir, "registry.yaml")}
+}
+
+func TestImportWarnsOfWhatWillSurprise(t *testing.T) {
+	t.Parallel()
+	_, diags := engine.ImportRegistry(t.Context(), importing(t, oldRegistry+`
+import os
+ENTRY["depends_on"] = [os.getenv("NEIGHBOUR")]
+ENTRY["vars"] = {"a": "const:16.10", "b": "yaml:b|default:007", "c": "const:0.5", "d": "const:123456789012345678901", "e": "env:HOME"}
+ENTRY["output_map"] = {"name": "local.name"}
+REGISTRY.append({**ENTRY, "id": "b", "cardinality": "many"})
+`))
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	wantSaid(t, diags, "reads NEIGHBOUR.", `"b", the script generated nothing`, `never read the key "depends_on"`,
+		"read 16.10 as 16.1", "read 007 as 7", "env:HOME as empty", `gives "name" as local.name`)
+}
+
+func TestImportRefusals(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ line, says string }{
+		{"REGISTRY = [", "line 5 raises SyntaxError"},
+		{"import no_such_module", "line 5 raises ModuleNotFoundError"},
+		{"raise SystemExit(3)", "line 5 raises SystemExit"},
+		{"del DOMAIN, OUTPUTS_TEMPLATE", "does not define DOMAIN, OUTPUTS_TEMPLATE"},
+		{`REGISTRY = {"a": ENTRY}`, "must be a list of dicts"},
+		{`REGISTRY.append("b")`, "member 2 of REGISTRY"},
+		{`BACKEND_TEMPLATE = 'key = "{stage}"'`, "the field {stage}"},
+		{`BACKEND_TEMPLATE = 'key = "{team:.3}"'`, "without a format"},
+		{`OUTPUTS_TEMPLATE = 'output "{service}_url" {{}}'`, "{service} in a name"},
+	} {
+		opts := importing(t, oldRegistry+c.line)
+		_, diags := engine.ImportRegistry(t.Context(), opts)
+		wantSaid(t, diags, c.says)
+		if files := filesIn(t, filepath.Dir(opts.Out)); !diags.HasErrors() || len(files) != 1 {
+			t.Errorf("%s: the import left %v", c.line, slices.Collect(maps.Keys(files)))
+		}
+	}
+}
+
+func TestImportReadsFilesAsTheyAreSaved(t *testing.T) {
+	t.Parallel()
+	script := oldRegistry + "PROJECT = 'blåbær'\nOUTPUTS_TEMPLATE = '''output \"a\" {{\n  value = 1\n}}\n'''\n"
+	want, diags := engine.ImportRegistry(t.Context(), importing(t, script))
+	wantSaid(t, diags)
+	latin1 := strings.NewReplacer("å", "\xe5", "æ", "\xe6").Replace("# coding: latin-1\n" + script)
+	for _, saved := range []string{"\ufeff" + strings.ReplaceAll(script, "\n", "\r\n"), latin1} {
+		got, diags := engine.ImportRegistry(t.Context(), importing(t, saved))
+		if diff := cmp.Diff(string(want.YAML), string(got.YAML)); diff != "" || !strings.Contains(string(got.YAML), "project: blåbær") {
+			t.Error(diags, diff)
+		}
+	}
+}
+
+func TestImportReplacesNoFile(t *testing.T) {
+	t.Parallel()
+	opts := importing(t, oldRegistry)
+	for range 2 {
+		_, diags := engine.ImportRegistry(t.Context(), opts)
+		wantSaid(t, diags)
+	}
+	dir := filepath.Dir(opts.Out)
+	edited := fmt.Sprintln(filesIn(t, dir)["registry.yaml"], "   holds_data: true")
+	if err := os.WriteFile(opts.Out, []byte(edited), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, opts.Out = range []string{opts.Out, opts.Script} {
+		_, diags := engine.ImportRegistry(t.Context(), opts)
+		wantSaid(t, diags, "the file exists")
+	}
+	if diff := cmp.Diff(map[string]string{"registry.py": oldRegistry, "registry.yaml": edited}, filesIn(t, dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestImportWithoutPython(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	_, diags := engine.ImportRegistry(t.Context(), engine.ImportOptions{Script: "registry.py"})
+	wantSaid(t, diags, "no python3 on the PATH")
+}
