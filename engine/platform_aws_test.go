@@ -60,7 +60,7 @@ func TestExamplesAreValidTerraform(t *testing.T) {
 // awkwardText must reach the container as typed, through HCL and JSON.
 const awkwardText = `home/${aws:username} %{level} C:\temp\new {"a": "b"} var.secrets blåbær cost$`
 
-// The provider's fixed waits for a load balancer and a database take most of this test's time.
+// The provider's fixed waits for a load balancer and a database take two and a half minutes.
 func TestFullAppAppliesToMoto(t *testing.T) {
 	t.Parallel()
 	aws := motoAPI{t, tofutest.Moto(t)}
@@ -76,9 +76,10 @@ func TestFullAppAppliesToMoto(t *testing.T) {
 		app.Style = style
 		writeExpansion(t, expandQuietly(t, p, app), dir)
 	}
-	wantChanges := func(when string, got []string, want ...string) {
-		if !slices.Equal(got, want) {
-			t.Errorf("%s, the plan has %q, want %q", when, got, want)
+	wantPlan := func(when, stream string, wantMoves bool, want ...string) {
+		changes, moves := plannedChanges(t, stream)
+		if !slices.Equal(changes, want) || (moves > 0) != wantMoves {
+			t.Errorf("%s, the plan has %d moves and %q, want %q", when, moves, changes, want)
 		}
 	}
 
@@ -87,19 +88,56 @@ func TestFullAppAppliesToMoto(t *testing.T) {
 	tofu.Run(dir, "apply", "-auto-approve", "-parallelism=40")
 	checkTaskDefinition(t, aws, strings.TrimSpace(tofu.Run(dir, "output", "-raw", "task_role_arn")))
 	policies := checkRolePolicies(t, aws)
-	wantChanges("after the apply", tofutest.Changes(tofu.Plan(dir)))
+	wantPlan("after the apply", tofu.Run(dir, "plan", "-json"), false)
 
 	generate(withoutAlarms, engine.StyleModules)
 	tofu.Run(dir, "get")
-	wantChanges("in the modules style", tofutest.Changes(tofu.Plan(dir)))
 	// Only once the moves are in the state is the way back a test of anything.
-	tofu.Run(dir, "apply", "-auto-approve", "-refresh=false")
+	wantPlan("in the modules style", tofu.Run(dir, "apply", "-auto-approve", "-json"), true)
 	checkPolicySizes(t, tofu, dir, policies)
 
 	generate(full, engine.StyleFlat)
 	const alarm = "create aws_cloudwatch_metric_alarm.alarm_"
-	wantChanges("flat again, with alarms", tofutest.Changes(tofu.Plan(dir)),
+	wantPlan("flat again, with alarms", tofu.Run(dir, "plan", "-json"), true,
 		alarm+"cpu_high", alarm+"memory_high", alarm+"target_5xx", alarm+"unhealthy_targets")
+}
+
+// plannedChanges reads what plan or apply prints under -json, which spares a second start of the
+// provider for "show". The changes are sorted, and include those to outputs.
+func plannedChanges(t *testing.T, stream string) (changes []string, moves int) {
+	t.Helper()
+	summaries := 0
+	for line := range strings.Lines(stream) {
+		var message struct {
+			Type   string
+			Change struct {
+				Action   string
+				Resource struct{ Addr string }
+			}
+			Outputs map[string]struct{ Action string }
+		}
+		if err := json.Unmarshal([]byte(line), &message); err != nil {
+			t.Fatalf("%v: %s", err, line)
+		}
+		switch change := message.Change; {
+		case message.Type == "change_summary":
+			summaries++
+		case message.Type == "planned_change" && change.Action == "move":
+			moves++
+		case message.Type == "planned_change":
+			changes = append(changes, change.Action+" "+change.Resource.Addr)
+		}
+		for name, output := range message.Outputs {
+			if output.Action != "" && output.Action != "noop" {
+				changes = append(changes, output.Action+" output."+name)
+			}
+		}
+	}
+	if summaries == 0 {
+		t.Fatalf("no plan in %s", stream)
+	}
+	slices.Sort(changes)
+	return changes, moves
 }
 
 func applyFoundation(t *testing.T, tofu *tofutest.CLI) {

@@ -97,7 +97,8 @@ func TestPlatformAddresses(t *testing.T) {
 
 		aws_ssm_parameter.secret_payment-key aws_iam_role_policy.policy_secret_payment_key
 
-		aws_sqs_queue.queue_send-receipts aws_sqs_queue.queue_send-receipts_dlq aws_iam_role_policy.policy_queue_send_receipts`))
+		aws_sqs_queue.queue_send-receipts aws_iam_role_policy.policy_queue_send_receipts
+		aws_sqs_queue.queue_send-receipts_dlq aws_sqs_queue_redrive_policy.queue_send-receipts`))
 
 	p := fargatePlatform(t)
 	for name, want := range map[string][]string{"01-worker": worker, "02-web": web, "03-full": full} {
@@ -112,6 +113,9 @@ func TestPlatformAddresses(t *testing.T) {
 		}
 		if found := regexp.MustCompile(`\b(var|local|each)\.|\bmodule[ .]|\b(count|for_each) =|\bdynamic "| \? `).FindString(text); found != "" {
 			t.Errorf("%q is left in %s", found, name)
+		}
+		if name == "01-worker" && strings.Contains(text, "depends_on") {
+			t.Error("a worker needs no depends_on")
 		}
 		if routed := regexp.MustCompile(`aws_lb|load_balancer|aws_route53|service_url`).MatchString(text); routed != (name != "01-worker") {
 			t.Errorf("%s mentions routing: %t", name, routed)
@@ -290,7 +294,7 @@ func TestPlatformWarnsOfTooManyPolicies(t *testing.T) {
 	p := fargatePlatform(t)
 	expandQuietly(t, p, withBuckets(30))
 	x, diags := p.Expand(t.Context(), withBuckets(80))
-	wantOneAt(t, diags, hcl.DiagWarning, 3, "10,240")
+	wantOneAt(t, diags, hcl.DiagWarning, 84, "10,240")
 	wantFragments(t, flowedText(x), `"policy_bucket_b79"`)
 }
 

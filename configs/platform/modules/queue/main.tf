@@ -14,7 +14,6 @@ resource "aws_sqs_queue" "this" {
   visibility_timeout_seconds = var.visibility_timeout
   message_retention_seconds  = var.retention_seconds
   sqs_managed_sse_enabled    = true
-
   redrive_policy = jsonencode({
     deadLetterTargetArn = aws_sqs_queue.dlq.arn
     maxReceiveCount     = var.max_receive_count
