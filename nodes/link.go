@@ -37,7 +37,8 @@ func (w *walk) link() {
 	}
 	w.nameLocals(syntax.Settle(append(items, &syntax.Item{Value: unenforced})))
 	for _, b := range order {
-		if b.restoreEdges(); w.stopped() {
+		if b.restoreEdges(); !w.budget.Spend(1, b.at) {
+			w.stopped()
 			return
 		}
 	}

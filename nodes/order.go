@@ -30,6 +30,9 @@ type ordering struct {
 func (w *walk) orderBlocks(named map[string]*block) []*block {
 	for _, b := range w.blocks {
 		b.gatherEdges(named)
+		if w.write(len(b.wants)+len(b.told), nil, b.at); w.stopped() {
+			return nil
+		}
 	}
 	var order, path []*block
 	var visit func(b *block)
@@ -138,7 +141,6 @@ func (b *block) restoreEdges() {
 	if len(listed) == 0 {
 		return
 	}
-	b.scope.w.write(len(listed), nil, b.at)
 	list := &syntax.Tuple{}
 	for _, other := range slices.SortedFunc(slices.Values(listed), func(x, y *block) int { return strings.Compare(x.symbol.Text, y.symbol.Text) }) {
 		list.Items = append(list.Items, other.symbol)

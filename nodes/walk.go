@@ -142,6 +142,6 @@ func (w *walk) makeInstances(n int, at hcl.Range, from *partial.Deps) bool {
 // write counts what is about to be written against the limit.
 func (w *walk) write(size int, from *partial.Deps, at hcl.Range) {
 	if w.written += size; w.written > maxWritten {
-		w.budget.Stop(problem(at, "Output too large", "The output may hold %d values, or %d MiB of text, and this passes that. Look for a large value that is repeated many times.", maxWritten, maxWritten*64>>20), from)
+		w.budget.Stop(problem(at, "Output too large", "The output may hold %d values and dependencies, or %d MiB of text, and this passes that. Look for a large value that is repeated many times.", maxWritten, maxWritten*64>>20), from)
 	}
 }

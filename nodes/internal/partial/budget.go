@@ -15,7 +15,7 @@ const (
 	maxSize  = 2 * funcs.MaxElements
 	textUnit = 64
 	// maxSteps bounds the work of one walk.
-	maxSteps = 20_000_000
+	maxSteps = 10_000_000
 	// maxDepth bounds how deeply one evaluation nests.
 	maxDepth = 1000
 	// checkEvery is how many steps pass between looks at the context.
@@ -92,3 +92,5 @@ func measure(val cty.Value, limit int) int {
 
 // Size is roughly how many values and operators it takes to write the value.
 func (v Value) Size() int { return v.size }
+
+func (v Value) bulk() int { return max(v.size, v.weight) }

@@ -124,7 +124,7 @@ func (e *Evaluator) invoke(c *invocation) Value {
 func (e *Evaluator) result(c *invocation, val cty.Value) Value {
 	out := Known(val)
 	out.deps = depsOf(c.args)
-	e.Budget.Spend(out.size/8, c.at)
+	e.Budget.Spend(out.size, c.at)
 	// A document reads better as a structure than as one line of text.
 	if c.name == "jsonencode" && !val.IsMarked() && !c.args[0].val.Type().IsPrimitiveType() && c.args[0].size > 1 {
 		out.expr = c.written()

@@ -56,7 +56,7 @@ func (e *Evaluator) Eval(expr hclsyntax.Expression) Value {
 	e.depth++
 	v := e.dispatch(expr)
 	e.depth--
-	if v.size > maxSize {
+	if v.bulk() > maxSize {
 		return e.Budget.tooLarge(fmt.Sprintf("A value may hold %d members in all, or %d MiB of text.", maxSize, maxSize*textUnit>>20), expr.Range(), v.deps)
 	}
 	return v

@@ -57,7 +57,7 @@ func container(val cty.Value, s *shape) Value {
 	for i := range s.members {
 		member := &s.members[i]
 		v.flags |= member.flags & (late | vague | inherited)
-		v.size += member.size
+		v.size, v.weight = v.size+member.size, v.weight+member.bulk()
 		if member.has(secrecy) {
 			v.flags |= secretWithin
 		}

@@ -21,6 +21,8 @@ type Value struct {
 	resource *Resource
 	// size is roughly how many values and operators it takes to write.
 	size  int
+	// weight is the size of what is known of it, where a name makes it shorter to write.
+	weight int
 	flags flags
 }
 
@@ -188,7 +190,7 @@ func (v Value) WholeAfter(deps *Deps) Value {
 
 // WrittenAs returns the value with another way to write the whole of it.
 func (v Value) WrittenAs(expr syntax.Expr) Value {
-	v.expr, v.size = expr, 1
+	v.expr, v.size, v.weight = expr, 1, v.bulk()
 	return v
 }
 
@@ -245,7 +247,7 @@ func residual(expr syntax.Expr, operands ...Value) Value {
 	for i := range operands {
 		operand := &operands[i]
 		v.flags |= operand.flags & (inherited | secrecy)
-		v.size += operand.size
+		v.size, v.weight = v.size+operand.size, max(v.weight, operand.weight)
 		if v.failure == nil {
 			v.failure = operand.failure
 		}
@@ -292,7 +294,7 @@ func (v Value) behind(front Value) Value {
 	}
 	front.val, front.resource = v.Certain(), v.resource
 	front.flags = front.flags&^(vague|secretWithin|bound) | v.flags&(vague|secrecy|tainted)
-	front.shape = nil
+	front.shape, front.weight = nil, v.weight
 	if s := v.contents(); s != nil {
 		s := *s
 		s.own, s.indirect = front.deps, true

@@ -1,0 +1,73 @@
+//go:build linux
+
+package speed
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tfexpand/tfexpand/testdata/tofutest"
+)
+
+func fullApps(b *testing.B, n int) map[string]string {
+	b.Helper()
+	full, err := os.ReadFile("../../docs/examples/03-full/app.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	if n == 1 {
+		return map[string]string{"app.yaml": string(full)}
+	}
+	files := map[string]string{}
+	for i := range n {
+		name := fmt.Sprint("shop", i)
+		files[name+"/app.yaml"] = strings.NewReplacer("shop", name, "priority: 20", fmt.Sprint("priority: ", i+1)).Replace(string(full))
+	}
+	return files
+}
+
+func buckets(n int) map[string]string {
+	var app strings.Builder
+	app.WriteString("name: shop\nteam: core\nresources:\n  buckets:\n")
+	for i := range n {
+		fmt.Fprintf(&app, "    - name: files-%d\n      env: FILES_%d\n", i, i)
+	}
+	return map[string]string{"app.yaml": app.String()}
+}
+
+// BenchmarkGenerate reports the CPU time of generate from clean over that of
+// "tofu fmt -check" on what it wrote.
+func BenchmarkGenerate(b *testing.B) {
+	binary, tofu := build(b), tofutest.Tofu(b)
+	for _, work := range []struct {
+		name  string
+		files map[string]string
+	}{
+		{"apps=1", fullApps(b, 1)},
+		{"apps=100", fullApps(b, 100)},
+		{"apps=1000", fullApps(b, 1000)},
+		{"buckets=100", buckets(100)},
+		{"buckets=1000", buckets(1000)},
+	} {
+		b.Run(work.name, func(b *testing.B) {
+			args := []string{binary, "generate"}
+			if len(work.files) > 1 {
+				args = append(args, "--recursive")
+			}
+			var ours, yardstick cost
+			for b.Loop() {
+				dir := b.TempDir()
+				tofutest.WriteFiles(b, dir, work.files)
+				run := measure(b, command(b, dir, args...))
+				ours.cpu, ours.mib = ours.cpu+run.cpu, max(ours.mib, run.mib)
+				yardstick.cpu += measure(b, tofu.Command(dir, "fmt", "-check", "-recursive")).cpu
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(ours.cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
+			b.ReportMetric(ours.cpu.Seconds()/yardstick.cpu.Seconds(), "of-fmt")
+			b.ReportMetric(ours.mib, "peak-MiB")
+		})
+	}
+}
