@@ -77,11 +77,15 @@ func Flatten(ctx context.Context, opts FlattenOptions) (report *FlattenReport, d
 	if opts.Moved {
 		files, moves = flatten.WithMoves(files, result.Objects)
 	}
-	carried, more := src.Carry(ctx, fixed)
-	if !ok(more) || !ok(src.Write(ctx, slices.Concat(files, result.Copies), carried)) {
+	carried, more := src.Carry(ctx, result.Files, fixed)
+	if !ok(more) {
 		return report, diags
 	}
-	report.Files, report.Carried, report.Moves = len(files), len(result.Copies)+len(carried), moves
+	all, more := flatten.Merge(slices.Concat(files, result.Copies), carried)
+	if !ok(more) || !ok(src.Write(ctx, all)) {
+		return report, diags
+	}
+	report.Files, report.Carried, report.Moves = len(files), len(all)-len(files), moves
 	report.count(result)
 	return report, diags
 }

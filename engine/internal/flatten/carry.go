@@ -31,16 +31,20 @@ type File struct {
 
 type carrier struct {
 	*Source
+	// named holds the paths that the output mentions.
+	named   map[string]bool
 	files   []File
 	entries int
 	size    int64
 	diags   hcl.Diagnostics
 }
 
-// Carry returns the source's files that are neither configuration nor state.
-// Variable files come without the variables that are fixed.
-func (s *Source) Carry(ctx context.Context, fixed map[string]cty.Value) ([]File, hcl.Diagnostics) {
-	c := &carrier{Source: s}
+// Carry returns the source's files that go beside the generated ones: all but
+// state, and configuration that those do not name. Variable files come without
+// the variables that are fixed.
+func (s *Source) Carry(ctx context.Context, generated []nodes.File, fixed map[string]cty.Value) ([]File, hcl.Diagnostics) {
+	c := &carrier{Source: s, named: pathsIn(generated)}
+	c.diags = append(s.strandedPaths(c.named), s.strandedState()...)
 	if err := c.folder(ctx, "", []string{s.root.Dir}); err != nil {
 		return nil, failure("Cannot copy the source's files", err.Error()+".")
 	}
@@ -60,12 +64,12 @@ func (c *carrier) folder(ctx context.Context, as string, dirs []string) error {
 	if err != nil {
 		return err
 	}
-	if as != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == recordFile }) {
+	if as != "" && slices.ContainsFunc(entries, isRecord) {
 		return nil // the output of another run
 	}
 	for _, entry := range entries {
 		from, name := path.Join(dir, entry.Name()), path.Join(as, entry.Name())
-		if staysBehind(entry) || c.called[from] {
+		if c.staysBehind(name, entry) {
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -118,8 +122,20 @@ func (c *carrier) follow(link, name string, dirs []string) (string, bool) {
 	return "", false
 }
 
-func staysBehind(entry fs.DirEntry) bool {
-	name := entry.Name()
-	isState := strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.")
-	return isState || name == ".git" || name == ".terraform" || name == recordFile || !entry.IsDir() && configs.IsConfigFile(name)
+func (c *carrier) staysBehind(name string, entry fs.DirEntry) bool {
+	base := entry.Name()
+	if !entry.IsDir() && configs.IsConfigFile(base) {
+		// In a subfolder it may be data, such as a file to upload.
+		for at := name; base != name && at != "."; at = path.Dir(at) {
+			if c.named[at] {
+				return false
+			}
+		}
+		return true
+	}
+	return isState(base) || base == ".git" || base == ".terraform" || isRecord(entry)
+}
+
+func isState(name string) bool {
+	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.")
 }

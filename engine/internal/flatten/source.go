@@ -80,6 +80,16 @@ func holds(outer, inner string) bool {
 	}
 }
 
+// owns reports whether a folder is in the source, or in a local module that it calls.
+func (s *Source) owns(dir string) bool {
+	for called := range s.called {
+		if holds(s.onDisk(called), dir) && !within(s.inFS(s.dir), called) {
+			return true
+		}
+	}
+	return holds(s.dir, dir)
+}
+
 func (s *Source) inFS(abs string) string {
 	return path.Clean(filepath.ToSlash(strings.TrimPrefix(abs, s.volume)))
 }

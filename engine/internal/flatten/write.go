@@ -36,6 +36,8 @@ type record struct {
 	Files map[string]string `json:"files"`
 }
 
+func isRecord(entry fs.DirEntry) bool { return entry.Name() == recordFile }
+
 // digest is the same after a checkout that changes line ends.
 func digest(data []byte) string {
 	sum := sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
@@ -43,16 +45,15 @@ func digest(data []byte) string {
 }
 
 // Write makes the output folder hold these files, in place of an earlier run's.
-func (s *Source) Write(ctx context.Context, generated []nodes.File, carried []File) hcl.Diagnostics {
-	wanted, diags := s.merge(generated, carried)
-	if diags.HasErrors() {
-		return diags
-	}
+func (s *Source) Write(ctx context.Context, wanted map[string]File) hcl.Diagnostics {
 	out, err := folder.Create(ctx, s.out, "")
 	if err != nil {
 		return s.cannotWrite(err)
 	}
 	defer out.Close()
+	if entries, _ := fs.ReadDir(out.FS(), "."); len(entries) > 0 && !slices.ContainsFunc(entries, isRecord) && s.owns(s.out) {
+		return failure("Output folder is part of the source", fmt.Sprintf("%s holds files of the module in %s, which must not change. Give --out a folder of its own.", s.givenOut, s.given))
+	}
 
 	u := &update{out: s.givenOut, fsys: out.FS(), next: record{Version: recordVersion, Files: map[string]string{}}}
 	if err := u.plan(wanted); err != nil {
@@ -86,17 +87,21 @@ func (s *Source) cannotWrite(err error) hcl.Diagnostics {
 	return failure("Cannot write the output", fmt.Sprintf("Nothing in %s was changed: %s.", s.givenOut, err))
 }
 
-func (s *Source) merge(generated []nodes.File, carried []File) (map[string]File, hcl.Diagnostics) {
+// Merge returns the files of the output by name.
+func Merge(generated []nodes.File, carried []File) (map[string]File, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	wanted := map[string]File{}
 	for _, file := range carried {
 		wanted[file.Name] = file
 	}
 	for _, file := range generated {
-		if own, ok := wanted[file.Name]; ok && !bytes.Equal(own.Data, file.Data) {
+		own, clash := wanted[file.Name]
+		switch {
+		case !clash || configs.IsConfigFile(path.Base(file.Name)):
+			wanted[file.Name] = File{File: file}
+		case !bytes.Equal(own.Data, file.Data):
 			diags = append(diags, failure("Two files with one name", fmt.Sprintf("The output needs the name %s for a file of a module. Rename the source's own file.", file.Name))...)
 		}
-		wanted[file.Name] = File{File: file}
 	}
 	return wanted, diags
 }
