@@ -68,7 +68,7 @@ func (c *comparison) refuseLoss(loss history.Loss) {
 	case history.DataInstance:
 		what = fmt.Sprintf("The %s holds data, and is no longer generated, so Terraform would destroy %s and its other resources.", item, loss.Address)
 		if loss.Instance.Key != "" {
-			what += fmt.Sprintf(" If the item has a new name, give it \"renamed_from: %s\".", loss.Instance.Key)
+			what += fmt.Sprintf(" If the item has a new name, give it \"renamed_from: %s\", and see whether the plan then warns that its cloud name changes.", loss.Instance.Key)
 		}
 	case history.DataResource:
 		what = fmt.Sprintf("%s is no longer generated, so Terraform would destroy it, and the %s holds data. "+
@@ -143,6 +143,10 @@ func (c *comparison) reportRename(rename history.Rename, past *history.Outcome, 
 		if what = c.renamedArgument(rename, past, before); what == "" {
 			return
 		}
+	}
+	if rename.Refused == "" && rename.Instance.HoldsData {
+		c.report(hcl.DiagWarning, at, summary, fmt.Sprintf("%s %s, and this one holds data, which would be lost. Copy the data out before you apply, or keep the old name.", what, consequence))
+		return
 	}
 	if rename.Refused == "" {
 		c.report(hcl.DiagWarning, at, summary, fmt.Sprintf("%s %s, so read Terraform's plan.", what, consequence))

@@ -191,13 +191,22 @@ func TestRenameThatChangesTheCloudName(t *testing.T) {
 	s.editPlatform(siteRegistry, "    holds_data: true\n", "    holds_data: true\n    unique: {cloud name of a store: \"item:name\"}\n")
 	s.generate()
 	s.app = after
-	s.wantRefusals(noWord, "replace terraform_data.store_uploads")
-	plan := s.generateWith(destroying("terraform_data.store_uploads"))
+	plan := s.generate()
+	s.wantWarnings("Cloud name changes")
 	for _, r := range plan.Resources {
 		if r.Replaced != (r.Entry == "store") {
 			t.Errorf("got %+v", r)
 		}
 	}
+}
+
+func TestOtherChangeOfACloudNameNeedsAWord(t *testing.T) {
+	s := newSite(t, "stores: [{name: files}]")
+	s.editPlatform(siteRegistry, "    holds_data: true\n", "    holds_data: true\n    unique: {cloud name of a store: \"expr:old-${item:name}\"}\n")
+	s.generate()
+	s.editPlatform(siteRegistry, "expr:old-", "expr:new-")
+	s.wantRefusals(noWord, "replace terraform_data.store_files")
+	s.generateWith(destroying("terraform_data.store_files"))
 }
 
 func TestSwitchingStateNeedsAWord(t *testing.T) {

@@ -46,7 +46,8 @@ func (r *run) checkNames(g *group) {
 			rename.From, rename.To = from, to
 		}
 	}
-	if rename.From != "" && r.holdsData(g) && !r.allowDestroy.nameGroup(g) {
+	// renamed_from is the user's word already. Any other change of name may be a slip.
+	if rename.From != "" && r.holdsData(g) && !r.allowDestroy.nameGroup(g) && rename.OldKey == g.now.Key {
 		rename.Refused = addr(g.next.Prefix)
 		if main := slices.IndexFunc(g.objects, func(o *object) bool { return o.main }); main >= 0 {
 			rename.Refused = g.objects[main].address
