@@ -247,6 +247,7 @@ func TestPlatformMistakesPointAtTheirLine(t *testing.T) {
 		"long queue":          {items("queues", "  - name: "+long(67)+" #\n"), "by 1."},
 		"long postgres":       {items("databases", "  - engine: postgres\n    name: "+long(54)+" #\n"), "by 1."},
 		"two keys the same":   {items("databases", "  - name: a\n    range_key: id #\n"), "hash key"},
+		"type without a key":  {items("databases", "  - name: a\n    range_key_type: N #\n"), "no range key"},
 		"reserved team":       {"name: shop\nteam: aws-tools #\nresources:\n  secrets:\n  - name: a\n", "reserves"},
 		"queue cloud name":    {items("queues", "  - name: jobs\n  - name: jobs-dlq #\n"), "core-shop-jobs-dlq"},
 		"queue address":       {items("queues", "  - name: jobs\n  - name: jobs_dlq #\n"), "queue_jobs_dlq"},

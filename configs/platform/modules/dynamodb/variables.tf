@@ -57,6 +57,11 @@ variable "range_key_type" {
     condition     = contains(["S", "N", "B"], var.range_key_type)
     error_message = "A key's type is S (string), N (number) or B (binary)."
   }
+
+  validation {
+    condition     = var.range_key_type == "S" || var.range_key != null
+    error_message = "The table has no range key to give this type. Add range_key now: adding it later replaces the table."
+  }
 }
 
 variable "ttl_attribute" {
