@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/testdata/tofutest"
@@ -73,7 +72,7 @@ func (e *estate) flatten(warnings ...string) *engine.FlattenReport {
 }
 
 // refused checks that a run fails in these words, and changes nothing.
-func (e *estate) refused(says ...string) hcl.Diagnostics {
+func (e *estate) refused(says ...string) {
 	e.t.Helper()
 	before := filesIn(e.t, e.dir)
 	_, diags := engine.Flatten(e.t.Context(), e.FlattenOptions)
@@ -81,7 +80,6 @@ func (e *estate) refused(says ...string) hcl.Diagnostics {
 	if diff := cmp.Diff(before, filesIn(e.t, e.dir)); diff != "" || !diags.HasErrors() {
 		e.t.Errorf("the run was not refused: %v\n%s", diags, diff)
 	}
-	return diags
 }
 
 func (e *estate) wantNames(names ...string) {

@@ -17,17 +17,20 @@ import (
 	"github.com/tfexpand/tfexpand/testdata/tofutest"
 )
 
-const migrationCases = "../testdata/migration"
-
-func unpack(t *testing.T, dir, archive string) {
+// oldSite returns a folder with an app, its platform, and what the old script wrote for them.
+func oldSite(t *testing.T, name string) string {
 	t.Helper()
-	parsed, err := txtar.ParseFile(archive)
-	if err != nil {
-		t.Fatal(err)
+	dir := t.TempDir()
+	for _, archive := range []string{"common", name} {
+		parsed, err := txtar.ParseFile("../testdata/migration/" + archive + ".txtar")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range parsed.Files {
+			tofutest.WriteFiles(t, dir, map[string]string{file.Name: string(file.Data)})
+		}
 	}
-	for _, file := range parsed.Files {
-		tofutest.WriteFiles(t, dir, map[string]string{file.Name: string(file.Data)})
-	}
+	return dir
 }
 
 // TestMigration starts from the state that the old script's files made.
@@ -37,19 +40,18 @@ func TestMigration(t *testing.T) {
 	for _, name := range []string{"aws", "bindings", "collections", "conditions", "python", "templates"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir, tofu := t.TempDir(), tofutest.Tofu(t)
+			dir, tofu := oldSite(t, name), tofutest.Tofu(t)
 			if name == "aws" {
 				tofu = tofu.WithAWS(tofutest.Moto(t))
 			}
-			unpack(t, dir, filepath.Join(migrationCases, "common.txtar"))
-			unpack(t, dir, filepath.Join(migrationCases, name+".txtar"))
 			out := filepath.Join(dir, "terraform")
 			old := filesIn(t, out)
 			tofu.Init(out)
 			tofu.Apply(out)
 
 			// What is generated into an empty folder owes nothing to the old files.
-			x, fresh := migrate(t, dir), filepath.Join(dir, "fresh")
+			migrate(t, dir)
+			x, fresh := expandSite(t, dir), filepath.Join(dir, "fresh")
 			for _, folder := range []string{out, fresh} {
 				if _, diags := x.Write(t.Context(), folder, engine.Options{}); diags.HasErrors() {
 					t.Fatal(diags.Errs())
@@ -71,7 +73,26 @@ func TestMigration(t *testing.T) {
 	}
 }
 
-func migrate(t *testing.T, dir string) *engine.Expansion {
+func TestConvertedRegistryCanTakeTheUsualNames(t *testing.T) {
+	t.Parallel()
+	tofutest.Tool(t, "python3")
+	dir, tofu := oldSite(t, "collections"), tofutest.Tofu(t)
+	out := filepath.Join(dir, "terraform")
+	tofu.Init(out)
+	tofu.Apply(out)
+	migrate(t, dir)
+	converted := filesIn(t, filepath.Join(dir, ".platform"))["registry.yaml"]
+	tofutest.WriteFiles(t, dir, map[string]string{".platform/registry.yaml": strings.ReplaceAll(converted, "    unroll: false\n", "")})
+	if _, diags := expandSite(t, dir).Write(t.Context(), out, engine.Options{}); diags.HasErrors() {
+		t.Fatal(diags.Errs())
+	}
+	(&site{t: t, dir: out}).wantText("moved.tf", `from = terraform_data.vol_logs_zone["south-1"] to = terraform_data.vol_logs_zone_south-1`)
+	if changes := tofutest.Changes(tofu.Plan(out)); changes != nil {
+		t.Error(changes)
+	}
+}
+
+func migrate(t *testing.T, dir string) {
 	t.Helper()
 	_, diags := engine.ImportRegistry(t.Context(), engine.ImportOptions{
 		Script: filepath.Join(dir, ".platform", "registry.py"), Out: filepath.Join(dir, ".platform", "registry.yaml"),
@@ -79,6 +100,10 @@ func migrate(t *testing.T, dir string) *engine.Expansion {
 	if diags.HasErrors() {
 		t.Fatal(diags.Errs())
 	}
+}
+
+func expandSite(t *testing.T, dir string) *engine.Expansion {
+	t.Helper()
 	platform, diags := engine.OpenPlatform(engine.Location{Dir: dir})
 	if diags.HasErrors() {
 		t.Fatal(diags.Errs())

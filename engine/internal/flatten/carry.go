@@ -107,7 +107,8 @@ func (c *carrier) entry(ctx context.Context, from, name string, dirs []string) e
 // follow returns what a link leads to, if that is to be copied in its place.
 func (c *carrier) follow(link, name string, dirs []string) (string, bool) {
 	resolved, err := filepath.EvalSymlinks(c.onDisk(link))
-	target, problem := c.inFS(resolved), ""
+	target := c.inFS(resolved)
+	var problem string
 	switch {
 	case err != nil:
 		problem = "leads nowhere"
