@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
-	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 )
 
@@ -32,16 +31,21 @@ func stringAttributes(names ...string) map[string]cty.Type {
 	return types
 }
 
+// knownAttributes takes a provider's source, and a resource type with its mode.
+func knownAttributes(source, kind string) map[string]cty.Type {
+	if types := attributesByType[source+" "+kind]; types != nil || source != "hashicorp/aws" || strings.HasPrefix(kind, "ephemeral.") {
+		return types
+	}
+	return awsAttributes
+}
+
 // factsOf returns what is known of a resource's attributes.
 func (b *builder) factsOf(m *module, r *configs.Resource) *partial.Resource {
 	kind, source := strings.TrimSuffix(r.Addr.String(), "."+r.Addr.Name), m.ProviderSource(r.Provider.Name)
 	if b.attributes[kind] == nil {
 		b.attributes[kind] = map[string]bool{}
 	}
-	facts := &partial.Resource{Checked: b.attributes[kind], Types: attributesByType[source+" "+kind]}
-	if facts.Types == nil && source == "hashicorp/aws" && r.Addr.Mode != addrs.Ephemeral {
-		facts.Types = awsAttributes
-	}
+	facts := &partial.Resource{Checked: b.attributes[kind], Types: knownAttributes(source, kind)}
 	if facts.Types != nil {
 		facts.Checked["id"] = true
 	}

@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -69,7 +68,7 @@ func checkRegexAll(args []cty.Value) error {
 	if len(s) < MaxElements {
 		return nil
 	}
-	re, err := regexp.Compile(args[0].AsString())
+	re, err := compile(args[0].AsString())
 	if err != nil {
 		return err
 	}

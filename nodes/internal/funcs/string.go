@@ -45,7 +45,7 @@ func replace(args []string) (string, error) {
 		}
 		return strings.ReplaceAll(s, search, with), nil
 	}
-	re, err := regexp.Compile(search[1 : len(search)-1])
+	re, err := compile(search[1 : len(search)-1])
 	if err != nil {
 		return "", function.NewArgError(1, err)
 	}

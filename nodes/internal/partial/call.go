@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
@@ -21,6 +20,7 @@ const providerPrefix = "provider::"
 type invocation struct {
 	name   string
 	f      funcs.Func
+	params []function.Parameter
 	args   []Value
 	expand bool
 	at     hcl.Range
@@ -44,6 +44,7 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) Value {
 	if !found || c.expand {
 		return c.unknown().After(spread)
 	}
+	c.params = c.f.Params()
 	return e.invoke(&c).After(spread)
 }
 
@@ -122,8 +123,11 @@ func (e *Evaluator) invoke(c *invocation) Value {
 }
 
 func (e *Evaluator) result(c *invocation, val cty.Value) Value {
-	out := Known(val)
-	out.deps = depsOf(c.args)
+	out := computed(val, c.args...)
+	// These three can make a sensitive value of arguments that are not.
+	if c.name == "sensitive" || c.name == "templatefile" || c.name == "templatestring" {
+		out = Known(val).After(out.deps)
+	}
 	e.Budget.Spend(out.size, c.at)
 	// A document reads better as a structure than as one line of text.
 	if c.name == "jsonencode" && !val.IsMarked() && !c.args[0].val.Type().IsPrimitiveType() && c.args[0].size > 1 {
@@ -150,14 +154,14 @@ func (c *invocation) approximate(val cty.Value) Value {
 }
 
 func (c *invocation) parameter(i int) *function.Parameter {
-	if params := c.f.Params(); i < len(params) {
-		return &params[i]
+	if i < len(c.params) {
+		return &c.params[i]
 	}
 	return c.f.VarParam()
 }
 
 func (c *invocation) arityError() error {
-	switch want := len(c.f.Params()); {
+	switch want := len(c.params); {
 	case len(c.args) < want:
 		return fmt.Errorf("it needs %d arguments, and has %d", want, len(c.args))
 	case len(c.args) > want && c.f.VarParam() == nil:
@@ -176,7 +180,7 @@ func (c *invocation) apply(vals []cty.Value) (cty.Value, error) {
 			return cty.NilVal, fmt.Errorf("%w: %w", funcs.ErrTooLarge, errHugeNumber)
 		}
 		var err error
-		if vals[i], err = convert.Convert(val, c.parameter(i).Type); err != nil {
+		if vals[i], err = convertPlain(val, c.parameter(i).Type); err != nil {
 			return cty.NilVal, fmt.Errorf("argument %d has the wrong type: %w", i+1, err)
 		}
 	}

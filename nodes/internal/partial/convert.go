@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
@@ -57,7 +56,7 @@ func convertKnown(v Value, ty cty.Type, defaults *typeexpr.Defaults) Value {
 	if defaults != nil && !val.IsNull() {
 		val = defaults.Apply(val)
 	}
-	val, err := convert.Convert(val, ty)
+	val, err := convertPlain(val, ty)
 	if err != nil {
 		return mismatch(v, err)
 	}

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
 )
@@ -82,4 +84,14 @@ func holdsNumber(ty cty.Type) bool {
 	default:
 		return ty == cty.Number
 	}
+}
+
+// convertPlain is cty's conversion, less the many microseconds that it takes to spell a small whole number.
+func convertPlain(val cty.Value, ty cty.Type) (cty.Value, error) {
+	if ty == cty.String && val.Type() == cty.Number && !val.IsMarked() && val.IsKnown() && !val.IsNull() {
+		if i, whole := wholeNumber(val); whole && i != 0 {
+			return cty.StringVal(strconv.Itoa(i)), nil
+		}
+	}
+	return convert.Convert(val, ty)
 }

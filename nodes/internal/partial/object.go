@@ -4,7 +4,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
@@ -59,7 +58,7 @@ func invalidKey(at hcl.Range) *hcl.Diagnostic {
 
 // name returns what the value is certain to be as an object's key.
 func (v Value) name() (string, bool) {
-	val, err := convert.Convert(v.Certain(), cty.String)
+	val, err := convertPlain(v.Certain(), cty.String)
 	if err != nil || v.failure != nil || !val.IsKnown() || val.IsNull() {
 		return "", false
 	}

@@ -38,6 +38,11 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) Value {
 	left := e.operand(e.Eval(expr.LHS), expr.Op, expr.Range())
 	right := e.operand(e.Eval(expr.RHS), expr.Op, expr.Range())
 	known := allKnown(left, right)
+	if known && (left.flags|right.flags)&secrecy == 0 {
+		if result, ok := commonly(expr.Op, left.val, right.val); ok {
+			return computed(cty.BoolVal(result), left, right)
+		}
+	}
 	op := *expr
 	op.LHS, op.RHS = left.standIn(known, expr.LHS.Range()), right.standIn(known, expr.RHS.Range())
 	val, diags := op.Value(nil)
@@ -60,6 +65,25 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) Value {
 		out.flags |= mayFail
 	}
 	return out.typed(val).folded()
+}
+
+// commonly decides the comparisons that make up most of a module's conditions, at a fraction of HCL's cost.
+func commonly(op *hclsyntax.Operation, left, right cty.Value) (result, ok bool) {
+	equal, null := op == hclsyntax.OpEqual, left.IsNull() || right.IsNull()
+	switch {
+	case (equal || op == hclsyntax.OpNotEqual) && null:
+		return (left.IsNull() && right.IsNull()) == equal, true
+	case null:
+		return false, false
+	case (equal || op == hclsyntax.OpNotEqual) && left.Type() == cty.String && right.Type() == cty.String:
+		return (left.AsString() == right.AsString()) == equal, true
+	case left.Type() != cty.Bool || right.Type() != cty.Bool:
+		return false, false
+	case op == hclsyntax.OpLogicalAnd:
+		return left.True() && right.True(), true
+	default:
+		return left.True() || right.True(), op == hclsyntax.OpLogicalOr
+	}
 }
 
 // equality corrects what cty makes of operands whose types we know less well than it thinks.

@@ -20,10 +20,10 @@ type Value struct {
 	failure  *Failure
 	resource *Resource
 	// size is roughly how many values and operators it takes to write.
-	size  int
+	size int
 	// weight is the size of what is known of it, where a name makes it shorter to write.
 	weight int
-	flags flags
+	flags  flags
 }
 
 type flags uint16
