@@ -29,31 +29,22 @@ func writeExpansion(t *testing.T, x *engine.Expansion, dir string) {
 func TestExamplesAreValidTerraform(t *testing.T) {
 	t.Parallel()
 	p := fargatePlatform(t)
-	example := func(name string) *engine.Expansion {
-		return expandQuietly(t, p, fargateApp(exampleText(t, name+"/app.yaml")))
+	examples := map[string]*engine.Expansion{"05-own-platform": ownPlatformExample(t)}
+	for _, name := range []string{"01-worker", "02-web", "03-full"} {
+		examples[name] = expandQuietly(t, p, fargateApp(exampleText(t, name+"/app.yaml")))
 	}
-	examples := []*engine.Expansion{example("03-full"), example("02-web"), example("01-worker"), ownPlatformExample(t)}
-	for _, cli := range []*tofutest.CLI{tofutest.Tofu(t), tofutest.Terraform(t)} {
-		// An init is slow, so the first example's providers serve them all.
-		cli = cli.WithEnv("TF_DATA_DIR=" + t.TempDir())
-		const lockFile = ".terraform.lock.hcl"
-		var lock []byte
-		for _, x := range examples {
-			dir := t.TempDir()
-			writeExpansion(t, x, dir)
-			cli.Run(dir, "fmt", "-check", "-diff")
-			if lock == nil {
+	for name, x := range examples {
+		t.Run(name, func(t *testing.T) {
+			for _, cli := range []*tofutest.CLI{tofutest.Tofu(t), tofutest.Terraform(t)} {
+				dir := t.TempDir()
+				writeExpansion(t, x, dir)
+				cli.Run(dir, "fmt", "-check", "-diff")
 				cli.Run(dir, "init", "-backend=false")
-				var err error
-				if lock, err = os.ReadFile(filepath.Join(dir, lockFile)); err != nil {
-					t.Fatal(err)
+				if out := cli.Run(dir, "validate"); strings.Contains(out, "Warning") {
+					t.Error(out)
 				}
 			}
-			tofutest.WriteFiles(t, dir, map[string]string{lockFile: string(lock)})
-			if out := cli.Run(dir, "validate"); strings.Contains(out, "Warning") {
-				t.Error(out)
-			}
-		}
+		})
 	}
 }
 
