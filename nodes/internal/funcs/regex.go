@@ -2,6 +2,8 @@ package funcs
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -30,12 +32,12 @@ func compile(pattern string) (*regexp.Regexp, error) {
 	return re, err
 }
 
-// matching answers for a pattern without groups, where each match is a string.
-// Anything else, and any failure, is the library function's.
-func matching(library function.Function, returns cty.Type, quick func(*regexp.Regexp, string) (cty.Value, bool)) function.Function {
+// matching defines regex or regexall on compiled patterns. Every failure is
+// left to the library's function, and so is a pattern with named groups.
+func matching(library function.Function, all bool) function.Function {
 	plain := func(pattern cty.Value) *regexp.Regexp {
 		if pattern.IsKnown() {
-			if re, err := compile(pattern.AsString()); err == nil && re.NumSubexp() == 0 {
+			if re, err := compile(pattern.AsString()); err == nil && strings.Join(re.SubexpNames(), "") == "" {
 				return re
 			}
 		}
@@ -45,14 +47,22 @@ func matching(library function.Function, returns cty.Type, quick func(*regexp.Re
 		Params:       library.Params(),
 		RefineResult: notNull,
 		Type: func(args []cty.Value) (cty.Type, error) {
-			if plain(args[0]) != nil {
-				return returns, nil
+			re := plain(args[0])
+			if re == nil {
+				return library.ReturnTypeForValues(args)
 			}
-			return library.ReturnTypeForValues(args)
+			match := cty.String
+			if re.NumSubexp() > 0 {
+				match = cty.Tuple(slices.Repeat([]cty.Type{cty.String}, re.NumSubexp()))
+			}
+			if all {
+				return cty.List(match), nil
+			}
+			return match, nil
 		},
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
 			if re := plain(args[0]); re != nil {
-				if result, ok := quick(re, args[1].AsString()); ok {
+				if result, ok := matches(re, args[1].AsString(), ty); ok {
 					return result, nil
 				}
 			}
@@ -61,21 +71,35 @@ func matching(library function.Function, returns cty.Type, quick func(*regexp.Re
 	})
 }
 
-func firstMatch(re *regexp.Regexp, s string) (cty.Value, bool) {
-	at := re.FindStringIndex(s)
-	if at == nil {
-		return cty.NilVal, false
+// matches returns all the matches if the type is a list, and otherwise the first.
+func matches(re *regexp.Regexp, s string, ty cty.Type) (cty.Value, bool) {
+	if !ty.IsListType() {
+		at := re.FindStringSubmatchIndex(s)
+		return captured(s, at), at != nil
 	}
-	return cty.StringVal(s[at[0]:at[1]]), true
+	found := re.FindAllStringSubmatchIndex(s, MaxElements/(1+re.NumSubexp())+1)
+	if len(found) == 0 {
+		return cty.ListValEmpty(ty.ElementType()), true
+	}
+	all := make([]cty.Value, len(found))
+	for i, at := range found {
+		all[i] = captured(s, at)
+	}
+	return cty.ListVal(all), len(all)*(1+re.NumSubexp()) <= MaxElements
 }
 
-func allMatches(re *regexp.Regexp, s string) (cty.Value, bool) {
-	var matches []cty.Value
-	for _, match := range re.FindAllString(s, MaxElements+1) {
-		matches = append(matches, cty.StringVal(match))
+// captured returns a match's groups, or its text if it has none.
+func captured(s string, at []int) cty.Value {
+	if len(at) == 2 {
+		return cty.StringVal(s[at[0]:at[1]])
 	}
-	if len(matches) == 0 {
-		return cty.ListValEmpty(cty.String), true
+	var groups []cty.Value
+	for i := 2; i < len(at); i += 2 {
+		if at[i] < 0 {
+			groups = append(groups, cty.NullVal(cty.String))
+		} else {
+			groups = append(groups, cty.StringVal(s[at[i]:at[i+1]]))
+		}
 	}
-	return cty.ListVal(matches), len(matches) <= MaxElements
+	return cty.TupleVal(groups)
 }
