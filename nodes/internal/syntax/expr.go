@@ -135,3 +135,13 @@ func plainString(e Expr) (string, bool) {
 	}
 	return lit.Value.AsString(), true
 }
+
+// FailsUntyped reports an expression that leaves a value of no type behind when it fails.
+func FailsUntyped(e Expr) bool {
+	switch unconvert(e, Exact).(type) {
+	case *Call, *Attr, *Index:
+		return true
+	default:
+		return false
+	}
+}

@@ -90,7 +90,7 @@ func (p *printer) body(out []byte, items []*Item, indent string) []byte {
 		out = append(p.comments(out, item.Comments, indent), indent...)
 		line := lines[i].String()
 		if isTall(line) {
-			line = strings.ReplaceAll(line, "\n", "\n"+indent)
+			line = indented(line, indent)
 		}
 		out = append(append(out, line...), '\n')
 	}

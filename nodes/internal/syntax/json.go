@@ -77,10 +77,11 @@ func (p *printer) jsonString(e Expr, view View, static bool) string {
 
 // escapeTemplate keeps text from being read as a template, where backslashes mean nothing.
 func escapeTemplate(text string) string {
-	if !strings.Contains(text, "{") {
+	if !strings.ContainsAny(text, "{\r") {
 		return text
 	}
-	if strings.Contains(text, "$${") || strings.Contains(text, "%%{") {
+	// HCL's scanner misreads a run of signs before a brace, and all that follows a lone carriage return.
+	if strings.Contains(text, "$${") || strings.Contains(text, "%%{") || strings.Contains(text, "\r") {
 		return "${" + String(Text(text), Exact) + "}"
 	}
 	return strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text)

@@ -22,13 +22,27 @@ func (p *printer) fits(width int, parts ...string) bool {
 	return p.oneLine || width >= 0 && !slices.ContainsFunc(parts, isTall)
 }
 
+// indented moves all lines but the first. Empty lines, which are a heredoc's, stay empty.
+func indented(text, by string) string {
+	if !strings.Contains(text, "\n\n") && !strings.HasSuffix(text, "\n") {
+		return strings.ReplaceAll(text, "\n", "\n"+by)
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines[1:] {
+		if line != "" {
+			lines[i+1] = by + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // stack puts each line between the brackets, one level deeper.
 func stack(open string, lines []string, suffix, closing string) string {
 	var b strings.Builder
 	b.WriteString(open)
 	for _, line := range lines {
 		b.WriteString("\n  ")
-		b.WriteString(strings.ReplaceAll(line, "\n", "\n  "))
+		b.WriteString(indented(line, "  "))
 		b.WriteString(suffix)
 	}
 	b.WriteByte('\n')
@@ -55,7 +69,7 @@ func (p *printer) object(e *Object, view View, spread bool) string {
 	pairs := make([]assignment, len(e.Keys))
 	width, tall := 0, false
 	for i, key := range e.Keys {
-		pairs[i] = assignment{name: p.key(key), value: p.whole(e.Values[i], view.inner())}
+		pairs[i] = assignment{name: p.key(key), value: p.member(e.Values[i], view.inner())}
 		width += len(pairs[i].name) + len(" = , ") + len(pairs[i].value)
 		tall = tall || isTall(pairs[i].value)
 	}
@@ -208,7 +222,7 @@ func (p *printer) argument(e Expr, view View) string {
 	if object, ok := e.(*Object); ok {
 		return p.object(object, view, true)
 	}
-	return p.whole(e, view)
+	return p.member(e, view)
 }
 
 // Equals returns the expression a == b.

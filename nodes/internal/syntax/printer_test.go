@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"strconv"
 	"testing"
 	"unicode/utf8"
 
@@ -46,28 +47,53 @@ func TestSettleNamesOnlyWhatMustBe(t *testing.T) {
 	}
 }
 
+func TestTextOfSeveralLinesIsAHeredoc(t *testing.T) {
+	script := &Template{Parts: []Expr{Text("if x\n\n  echo \"${HOME}\" "), &Name{Text: "var.x"}, Text("\nEOT\n")}}
+	got := AppendBlock(nil, &Item{Name: "block", Body: []*Item{
+		{Name: "script", Value: script}, {Name: "open", Value: Text("a\nb\nc")}, {Name: "dos", Value: Text("a\r\nb\r\n")},
+	}})
+	want := `block {
+  script = <<-EOT2
+    if x
+
+      echo "$${HOME}" ${var.x}
+    EOT
+  EOT2
+  open   = "a\nb\nc"
+  dos    = "a\r\nb\r\n"
+}
+`
+	if string(got) != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
 // FuzzPrinter puts any two texts and a number everywhere that they can stand.
 // The result is formatted, and reads back the same in both syntaxes.
 func FuzzPrinter(f *testing.F) {
-	for _, text := range []string{"", "for", "a b", "$", "$$", "${x}", "$${x}", "%%{ if }", `"\`, "\r\n\t\x00", "æøå😀", "e\u0301", "\u2028", "= #", "0"} {
+	for _, text := range []string{"", "for", "a b", "$", "$$", "${x}", "$${x}", "%%{ if }", `"\`, "\r\n\t\x00", "æøå😀", "e\u0301", "\u2028", "= #", "0", "\r"} {
 		f.Add(text, "{x}", -1.5)
 		f.Add("%", text, 1e21)
+		f.Add("one\n"+text+"\n", text+"\n\n  EOT\n", 0.0)
+		f.Add("  one\n"+text, " \t"+text+"two\n"+text+"\n", 0.0)
 	}
 	f.Fuzz(func(t *testing.T, a, b string, n float64) {
 		if !utf8.ValidString(a) || !utf8.ValidString(b) || n != n {
 			t.Skip()
 		}
 		x, y, late := cty.StringVal(a), cty.StringVal(b), &Name{Text: "late"}
-		number := cty.NumberFloatVal(n)
+		number := cty.MustParseNumberVal(strconv.FormatFloat(n, 'g', -1, 64))
 		want := cty.TupleVal([]cty.Value{
 			cty.ObjectVal(map[string]cty.Value{a: y, a + "2": number}),
 			cty.StringVal(a + "-" + b + a),
 			cty.ObjectVal(map[string]cty.Value{b + "-": cty.TupleVal([]cty.Value{x})}),
+			cty.ObjectVal(map[string]cty.Value{"text": cty.StringVal(a + "-" + b)}),
 		})
 		block := &Item{Name: "block", Labels: []string{"label"}, Body: []*Item{{Name: "value", Value: &Tuple{Items: []Expr{
 			&Literal{Value: want.Index(cty.Zero)},
 			&Template{Parts: []Expr{Text(a), late, Text(b), &Template{Parts: []Expr{Text(a)}}}},
 			&Object{Keys: []Expr{&Template{Parts: []Expr{Text(b), late}}}, Values: []Expr{&Tuple{Items: []Expr{Text(a)}}}},
+			&Object{Keys: []Expr{Text("text")}, Values: []Expr{&Template{Parts: []Expr{Text(a), late, Text(b)}}}},
 		}}}}}
 		text := AppendBlock(nil, block)
 		if formatted := hclwrite.Format(text); string(formatted) != string(text) {
