@@ -34,6 +34,11 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 			return computed(val, v)
 		}
 	}
+	if g := v.given; g.hasPlain(name) {
+		if out := Convert(e.attr(g.value, name, at), g.ty.AttributeType(name), nil); out.failure == nil {
+			return out.After(v.deps)
+		}
+	}
 	expr := &syntax.Attr{Object: v.Expr(), Name: name}
 	out := residual(expr, v)
 	if r := v.resource; r != nil && r.Instance == nil {
@@ -45,10 +50,13 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 		if out = out.without(secretWithin); !typed || slices.Contains(r.Given, name) {
 			out.flags |= secrecy
 		}
-		if typed {
-			return out.typed(cty.UnknownVal(ty))
+		if !typed {
+			return out
 		}
-		return out
+		if ty.IsListType() {
+			out.flags |= dense
+		}
+		return out.typed(cty.UnknownVal(ty))
 	}
 	val, diags := hcl.GetAttr(v.Certain(), name, &at)
 	if v.shape != nil && v.failure == nil && !diags.HasErrors() {
@@ -91,6 +99,9 @@ func (e *Evaluator) index(v, key Value, at hcl.Range) Value {
 	}
 	if key.has(vague) && !diags.HasErrors() && !val.IsKnown() {
 		return v.reached(out, val, nil, false).with(vague)
+	}
+	if v.has(dense) && !diags.HasErrors() {
+		val = val.RefineNotNull()
 	}
 	sure := certain.IsKnown() && v.val.IsKnown() || v.notNull() && certain.IsKnown() && (v.val.Type().IsObjectType() || v.val.Type().IsTupleType())
 	return v.reached(out, val, diags, sure)

@@ -3,6 +3,7 @@ package partial
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -140,17 +141,27 @@ func (e *Evaluator) result(c *invocation, val cty.Value) Value {
 func (c *invocation) approximate(val cty.Value) Value {
 	out := c.residual()
 	val, _ = val.UnmarkDeep()
-	anyVague := false
-	for _, arg := range c.args {
-		anyVague = anyVague || arg.has(vague)
-	}
+	anyVague := slices.ContainsFunc(c.args, func(arg Value) bool { return arg.has(vague) })
 	if !anyVague && !val.Type().HasDynamicTypes() && c.name != "issensitive" {
 		out = out.typed(val)
 	}
-	if c.name == "jsonencode" {
-		out.flags = out.flags&^mayFail | c.args[0].flags&mayFail
+	if c.cannotFail() {
+		out.flags = out.flags&^mayFail | residual(nil, c.args...).flags&mayFail
 	}
 	return out.folded()
+}
+
+// cannotFail reports a call that succeeds if its arguments do, given that their types were accepted.
+func (c *invocation) cannotFail() bool {
+	switch c.name {
+	case "jsonencode":
+		return true
+	case "base64encode", "chomp", "compact", "distinct", "endswith", "length", "lower", "md5", "sha1", "sha256", "split",
+		"startswith", "strcontains", "title", "trim", "trimprefix", "trimspace", "trimsuffix", "upper", "urlencode":
+		return !slices.ContainsFunc(c.args, func(arg Value) bool { return arg.has(vague) || !arg.notNull() })
+	default:
+		return false
+	}
 }
 
 func (c *invocation) parameter(i int) *function.Parameter {

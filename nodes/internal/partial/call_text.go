@@ -26,25 +26,51 @@ func (c *invocation) written() syntax.Expr {
 			call.Views[i] = syntax.Fixed
 		}
 	}
-	if c.name != "merge" && c.name != "concat" {
+	switch c.name {
+	case "merge":
+		return c.withoutEmpties(call, true, syntax.Members)
+	case "concat":
+		// Lists may be unified to strings.
+		return c.withoutEmpties(call, false, syntax.Fixed)
+	case "coalesce":
+		return c.withoutBlanks(call)
+	default:
 		return call
 	}
-	// These differ only in the kind of container, and in unifying lists to strings.
-	bare := &syntax.Call{Name: c.name}
-	hiddenIn := syntax.Members
-	if c.name == "concat" {
-		hiddenIn = syntax.Fixed
+}
+
+// withoutEmpties drops the empty arguments of a call that joins containers, for
+// readers that do not see what kind of container it makes.
+func (c *invocation) withoutEmpties(exact syntax.Expr, keyed bool, hiddenIn syntax.View) syntax.Expr {
+	joinable := func(v Value) bool {
+		s := v.contents()
+		return s != nil && s.keyed == keyed && !s.set
 	}
-	for i, arg := range c.args {
-		if s := arg.contents(); arg.IsKnown() && !arg.has(secret) && s != nil && len(s.members) == 0 && s.keyed == (c.name == "merge") && !s.set {
-			continue
-		}
-		bare.Args, bare.Views = append(bare.Args, args[i]), append(bare.Views, syntax.Members)
+	rest := slices.DeleteFunc(slices.Clone(c.args), func(v Value) bool {
+		return v.IsKnown() && !v.has(secret) && joinable(v) && v.val.LengthInt() == 0
+	})
+	switch {
+	case len(rest) == 0:
+		return exact
+	case len(rest) == 1 && joinable(rest[0]):
+		return &syntax.Conversion{Exact: exact, Bare: rest[0].Expr(), HiddenIn: hiddenIn}
 	}
-	if len(bare.Args) == 0 {
-		return call
+	bare := &syntax.Call{Name: c.name, Args: exprsOf(rest), Views: slices.Repeat([]syntax.View{syntax.Members}, len(rest))}
+	return &syntax.Conversion{Exact: exact, Bare: bare, HiddenIn: hiddenIn}
+}
+
+// withoutBlanks drops the strings that coalesce passes over, but for one that makes a string of its result.
+func (c *invocation) withoutBlanks(exact syntax.Expr) syntax.Expr {
+	rest := slices.DeleteFunc(slices.Clone(c.args), func(v Value) bool {
+		return v.IsNull() && v.is(cty.String) || v.IsKnown() && v.val.RawEquals(cty.StringVal(""))
+	})
+	if len(rest) == len(c.args) {
+		return exact
 	}
-	return &syntax.Conversion{Exact: call, Bare: bare, HiddenIn: hiddenIn}
+	if !slices.ContainsFunc(rest, func(v Value) bool { return v.is(cty.String) }) {
+		rest = slices.Insert(rest, 0, Known(cty.StringVal("")))
+	}
+	return syntax.Apply(c.name, exprsOf(rest)...)
 }
 
 // fits reports whether the value's type does not rule out a conversion.

@@ -23,6 +23,12 @@ func (v Value) Truth() (truth, decided bool) {
 func conditional(test, then, otherwise Value, expr *hclsyntax.ConditionalExpr) Value {
 	known := allKnown(test, then, otherwise)
 	truth, decided := test.Truth()
+	if !decided || !truth {
+		then = then.failingAs(expr.TrueResult)
+	}
+	if !decided || truth {
+		otherwise = otherwise.failingAs(expr.FalseResult)
+	}
 	taken, other := then, otherwise
 	if !truth {
 		taken, other = otherwise, then
@@ -38,7 +44,9 @@ func conditional(test, then, otherwise Value, expr *hclsyntax.ConditionalExpr) V
 	op.FalseResult = otherwise.standIn(known, expr.FalseResult.Range())
 	var val cty.Value
 	var diags hcl.Diagnostics
-	exact := !then.has(vague) && !otherwise.has(vague)
+	// HCL does not give a sensitive null the other branch's type, but the stand-in may have lost its mark.
+	misleads := func(v Value) bool { return v.has(vague) || !known && v.has(secret) && v.untyped() }
+	exact := !misleads(then) && !misleads(otherwise)
 	if exact {
 		val, diags = op.Value(nil)
 	}
@@ -49,7 +57,7 @@ func conditional(test, then, otherwise Value, expr *hclsyntax.ConditionalExpr) V
 	out := residual(choice(test, then, otherwise), test, then, otherwise)
 	out.failure = test.failure
 	// A branch that fails has no type, so what it would lend is in doubt.
-	exact = exact && !(other.has(mayFail) || !decided && taken.has(mayFail))
+	exact = exact && !other.mayLoseType() && (decided || !taken.mayLoseType())
 	switch {
 	case !decided:
 		return undecided(out, test, then, otherwise, exact, val, diags)
@@ -77,6 +85,20 @@ func conditional(test, then, otherwise Value, expr *hclsyntax.ConditionalExpr) V
 	return result.After(all)
 }
 
+// failingAs makes a branch lend no type when it fails, if it was a call. What
+// the call was folded to, such as a tuple, might still have one.
+func (v Value) failingAs(source hclsyntax.Expression) Value {
+	switch source := source.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return v.failingAs(source.Expression)
+	case *hclsyntax.FunctionCallExpr:
+		if v.has(mayFail) && v.failure == nil && !syntax.FailsUntyped(v.Expr()) {
+			return v.behind(residual(syntax.Apply("try", v.Expr()), v))
+		}
+	}
+	return v
+}
+
 // failedUnless fails for certain, unless an operand's own failure could change the outcome.
 func (v Value) failedUnless(doubt bool, diag *hcl.Diagnostic) Value {
 	if doubt {
@@ -102,19 +124,16 @@ func lent(taken, other Value, exact bool, val cty.Value) (Value, bool) {
 		return taken, true
 	case exact && taken.IsKnown() && !taken.has(secrecy) && val.IsWhollyKnown():
 		return computed(val, taken), true
-	case taken.has(vague) && taken.shape == nil && other.is(cty.String) && !other.has(mayFail):
+	case taken.has(vague) && taken.shape == nil && other.is(cty.String) && !other.mayLoseType():
 		return Convert(taken, cty.String, nil), true
 	}
-	if other.has(mayFail) {
-		other = other.doubted()
-	}
-	members, safe := unify([]Value{taken, other})
+	members, safe := unify([]Value{taken, other.doubted()})
 	return members[0], safe
 }
 
 // doubted forgets the types that a failure would erase.
 func (v Value) doubted() Value {
-	if !v.has(mayFail) {
+	if !v.mayLoseType() {
 		return v
 	}
 	if s := v.shape; s != nil && !s.indirect && v.expr == nil {
@@ -131,7 +150,7 @@ func undecided(out, test, then, otherwise Value, exact bool, val cty.Value, diag
 	if !test.isSafe(cty.Bool) || then.fallible() || otherwise.fallible() || !exact {
 		out.flags |= mayFail
 	}
-	isString := func(v Value) bool { return v.is(cty.String) && !v.has(mayFail) }
+	isString := func(v Value) bool { return v.is(cty.String) && !v.mayLoseType() }
 	switch {
 	case exact && diags.HasErrors() && !test.has(vague|mayFail):
 		if test.failure == nil && val.Type() == cty.DynamicPseudoType {

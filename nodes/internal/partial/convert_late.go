@@ -29,6 +29,9 @@ func convertLate(v Value, ty cty.Type, defaults *typeexpr.Defaults) Value {
 	}
 	out := residual(v.source().converted(ty, defaults), v)
 	out.size += v.size
+	if ty.IsObjectType() && !v.has(mayFail|impure) {
+		out.given = &given{value: v, ty: ty, defaults: defaults}
+	}
 	if v.has(vague) || convert.GetConversion(v.val.Type(), plain) == nil && !v.is(plain) {
 		out.flags |= mayFail
 	}
@@ -83,10 +86,7 @@ func (s source) converted(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr 
 	if ty.HasDynamicTypes() && !s.notNull {
 		return s.rebuiltOrNull(ty, defaults)
 	}
-	exact, null := s.rebuilt(ty, defaults), s.isNull()
-	if ty.IsObjectType() && s.marksWithin {
-		null = s.countedAgainstZero(hclsyntax.OpEqual)
-	}
+	exact, null := s.rebuilt(ty, defaults), s.containerComparedWithNull(hclsyntax.OpEqual, ty)
 	if !ty.HasDynamicTypes() && (!s.notNull || ty.IsCollectionType()) {
 		// The null also lends its type to a collection that turns out empty.
 		exact = &syntax.Conditional{Test: null, Then: &syntax.Literal{Value: cty.NullVal(plain)}, Else: exact}
@@ -101,10 +101,7 @@ func (s source) converted(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr 
 func (s source) rebuiltOrNull(ty cty.Type, defaults *typeexpr.Defaults) syntax.Expr {
 	loop := &syntax.For{ValueVar: &syntax.Var{Name: "given"}, Collection: &syntax.Tuple{Items: []syntax.Expr{s.expr}}}
 	s.expr = loop.ValueVar
-	loop.Value, loop.Test = s.rebuilt(ty, defaults), s.comparedWithNull(hclsyntax.OpNotEqual)
-	if ty.IsObjectType() && s.marksWithin {
-		loop.Test = s.countedAgainstZero(hclsyntax.OpNotEqual)
-	}
+	loop.Value, loop.Test = s.rebuilt(ty, defaults), s.containerComparedWithNull(hclsyntax.OpNotEqual, ty)
 	null := &syntax.Tuple{Items: []syntax.Expr{&syntax.Literal{Value: cty.NullVal(ty.WithoutOptionalAttributesDeep())}}}
 	return &syntax.Index{Collection: syntax.Apply("concat", loop, null), Key: &syntax.Literal{Value: cty.Zero}}
 }
@@ -190,8 +187,16 @@ func (s source) comparedWithNull(op *hclsyntax.Operation) syntax.Expr {
 	return syntax.Apply("nonsensitive", syntax.Apply("sensitive", test))
 }
 
-// countedAgainstZero tests an object for null in a way that is sensitive just if the whole object is.
-func (s source) countedAgainstZero(op *hclsyntax.Operation) syntax.Expr {
+// containerComparedWithNull is sensitive just if the whole container is. Where a
+// constructor rebuilds the container, only this test can pass that on.
+func (s source) containerComparedWithNull(op *hclsyntax.Operation, ty cty.Type) syntax.Expr {
+	if !s.marksWithin || ty.IsCollectionType() {
+		return s.comparedWithNull(op)
+	}
+	if ty.IsTupleType() {
+		none := &syntax.Literal{Value: cty.NumberIntVal(-1)}
+		return &syntax.Binary{Op: op, Left: syntax.Apply("try", syntax.Apply("length", s.expr), none), Right: none}
+	}
 	item := &syntax.Var{}
 	count := syntax.Apply("length", &syntax.Splat{Source: s.expr, Each: item, Item: item})
 	return &syntax.Binary{Op: op, Left: count, Right: &syntax.Literal{Value: cty.Zero}}

@@ -73,6 +73,9 @@ func (v Value) AnyElement(key, value syntax.Expr) Element {
 	if ty.IsCollectionType() {
 		element.Value = Late(value, cty.UnknownVal(ty.ElementType()))
 	}
+	if v.has(dense) {
+		element.Value.val = element.Value.val.RefineNotNull()
+	}
 	if v.has(secretWithin) {
 		element.Value.flags |= secrecy | v.flags&tainted
 	}

@@ -42,7 +42,7 @@ func inputs(t testing.TB) map[string]cty.Value {
 		s = "a", v = "outer", digits = "007", secret = sensitive("hush"), nothing = tostring(null), n = 1, b = true
 		list = tolist(["b", "a", "b"]), set = toset(["x", "y"]), tuple = [1, "a"], none = slice(tolist(["a"]), 0, 0)
 		objs = tolist([{ a = "p" }, { a = "q" }]), map = tomap({ a = "1", b = "2" }), obj = { a = "a", b = 2 }
-		deep = { a = { a = sensitive("in"), b = 1 } }, res = { id = "i-1", name = sensitive("n"), a = ["r"] }
+		deep = { a = { a = sensitive("in"), b = 1 } }, res = { id = "i-1", name = sensitive("n"), a = ["r"], b = 3, zones = tolist(["a", "b"]) }
 	}`).Value(&hcl.EvalContext{Functions: funcs.All()})
 	if diags.HasErrors() {
 		t.Fatal(diags)
@@ -73,7 +73,7 @@ func hide(r *rand.Rand, actual map[string]cty.Value) (*testScope, string) {
 		val, ref := actual[name], &syntax.Name{Text: name}
 		switch choice := r.IntN(4); {
 		case name == "res":
-			scope.values[name] = Instance(ref, &Resource{Types: map[string]cty.Type{"id": cty.String, "name": cty.String}, Given: []string{"name"}})
+			scope.values[name] = Instance(ref, &Resource{Types: map[string]cty.Type{"id": cty.String, "name": cty.String, "zones": cty.List(cty.String)}, Given: []string{"name"}})
 		case choice == 0 || choice == 1 && name == "deep":
 			scope.values[name], notes = Opaque(ref), append(notes, name+"?")
 		case choice == 1 && val.IsMarked():
@@ -134,6 +134,9 @@ func (c trial) reference(t testing.TB, actual map[string]cty.Value) (cty.Value, 
 	bound, err := convert.Convert(bound, ty)
 	if err != nil {
 		return cty.NilVal, nil, false
+	}
+	if bound.IsMarked() && bound.IsNull() && !ty.IsPrimitiveType() && ty != cty.DynamicPseudoType {
+		return cty.NilVal, nil, false // A late conversion may lose this mark: see visible.
 	}
 	ctx.Variables["bound"] = bound
 	want, diags := parse(t, c.expr).Value(ctx)
@@ -248,7 +251,7 @@ func TestPrintedResultEqualsOriginal(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		c := trial{bound: randomExpr(r, 'A', 1+r.IntN(3)), ty: types[r.IntN(len(types))], expr: randomExpr(r, "SNBLMAA"[r.IntN(7)], 1+r.IntN(4))}
 		if seed%4 == 0 {
-			c.expr = "bound"
+			c.expr = []string{"bound", "bound", "try(bound.a, bound.b)"}[r.IntN(3)]
 		} else if !strings.Contains(c.expr, "bound") {
 			c.bound, c.ty = "1", "any"
 		}

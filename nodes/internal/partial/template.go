@@ -61,7 +61,7 @@ func template(parts []Value, at hcl.Range) Value {
 	if len(exprs) > len(open) {
 		whole.flags |= someText
 	}
-	return whole.typed(val).folded()
+	return whole.typed(val).with(firm).folded()
 }
 
 // joined finishes a template's for directive, given the text of each round.

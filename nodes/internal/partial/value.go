@@ -19,6 +19,8 @@ type Value struct {
 	deps     *Deps
 	failure  *Failure
 	resource *Resource
+	// given is set for an object that Terraform has to convert.
+	given *given
 	// size is roughly how many values and operators it takes to write.
 	size int
 	// weight is the size of what is known of it, where a name makes it shorter to write.
@@ -46,6 +48,10 @@ const (
 	viaParent
 	// someText says that a string is not empty.
 	someText
+	// firm says that the value has its type even when it fails.
+	firm
+	// dense says that no member of a late list is null.
+	dense
 	// bound says that Bind has nothing left to name.
 	bound
 
@@ -65,6 +71,7 @@ type Failure struct {
 // Resource is what is known of a resource's attributes without its provider.
 type Resource struct {
 	// Types has the attributes whose type is known, and which their provider never calls sensitive.
+	// A list among them holds no null.
 	Types map[string]cty.Type
 	// Given are those of them that the configuration sets, perhaps to something sensitive.
 	Given []string
@@ -220,6 +227,9 @@ func (v Value) without(f flags) Value {
 
 func (v Value) fallible() bool { return v.failure != nil || v.has(mayFail) }
 
+// mayLoseType reports a value that Terraform sees without a type should it fail.
+func (v Value) mayLoseType() bool { return v.has(mayFail) && !v.has(firm) }
+
 // untyped reports a value that Terraform too sees without a type: a bare null
 // or what is left of an error.
 func (v Value) untyped() bool { return !v.has(vague) && v.val.Type() == cty.DynamicPseudoType }
@@ -239,66 +249,3 @@ func (v Value) notNull() bool {
 
 // isSafe reports a value that an operation on the type will take as it is.
 func (v Value) isSafe(ty cty.Type) bool { return v.is(ty) && v.notNull() }
-
-// residual returns a late operation of which nothing is known yet. It is
-// sensitive at most if an operand is.
-func residual(expr syntax.Expr, operands ...Value) Value {
-	v := Value{val: cty.DynamicVal, expr: expr, deps: depsOf(operands), size: 1, flags: late | vague}
-	for i := range operands {
-		operand := &operands[i]
-		v.flags |= operand.flags & (inherited | secrecy)
-		v.size, v.weight = v.size+operand.size, max(v.weight, operand.weight)
-		if v.failure == nil {
-			v.failure = operand.failure
-		}
-	}
-	return v
-}
-
-// typed says what is certain of a late value whose type is exact.
-func (v Value) typed(like cty.Value) Value {
-	v.val = like
-	if like.Type().IsPrimitiveType() {
-		v.flags &^= secretWithin
-	}
-	return v.without(vague)
-}
-
-// failed makes the operation fail, unless an operand did so first.
-func (v Value) failed(diag *hcl.Diagnostic) Value {
-	if v.failure == nil {
-		plain := hcl.Diagnostic{Severity: hcl.DiagError, Summary: diag.Summary, Detail: diag.Detail, Subject: diag.Subject}
-		v.failure = &Failure{Diagnostic: &plain, Deps: v.deps, Sensitive: v.has(tainted)}
-	}
-	v.val, v.shape, v.resource = cty.DynamicVal, nil, nil
-	v.flags = v.flags&(impure|held) | late
-	return v
-}
-
-// folded makes a late value known if nothing about it is open.
-func (v Value) folded() Value {
-	if !v.has(secrecy) {
-		v.flags &^= tainted
-	}
-	if v.failure != nil || v.has(vague|mayFail|held|secrecy) || !v.has(late) || !v.val.IsWhollyKnown() {
-		return v
-	}
-	return derived(v.val, 0).After(v.deps)
-}
-
-// behind returns a value that is written as front, because only that fails or
-// is sensitive when it should, but of which we know all that we know of v.
-func (v Value) behind(front Value) Value {
-	if v.failure != nil && front.failure == nil {
-		front.failure = v.failure
-	}
-	front.val, front.resource = v.Certain(), v.resource
-	front.flags = front.flags&^(vague|secretWithin|bound) | v.flags&(vague|secrecy|tainted)
-	front.shape, front.weight = nil, v.weight
-	if s := v.contents(); s != nil {
-		s := *s
-		s.own, s.indirect = front.deps, true
-		front.shape = &s
-	}
-	return front.folded()
-}

@@ -102,36 +102,6 @@ func shield(e Expr, view View, mayName func(*Symbol) bool) {
 	eachChild(e, view, func(child Expr, view View) { shield(child, view, mayName) })
 }
 
-// Symbols returns the blocks that the local's value names, directly or through other locals.
-func (l *Local) Symbols() []*Symbol {
-	if l.scanned {
-		return l.symbols
-	}
-	l.scanned = true
-	seen := map[*Symbol]bool{}
-	add := func(symbols ...*Symbol) {
-		for _, s := range symbols {
-			if !seen[s] {
-				seen[s] = true
-				l.symbols = append(l.symbols, s)
-			}
-		}
-	}
-	var scan func(Expr, View)
-	scan = func(e Expr, _ View) {
-		e = unconvert(e, Exact)
-		switch e := e.(type) {
-		case *Symbol:
-			add(e)
-		case *Local:
-			add(e.Symbols()...)
-		}
-		eachChild(e, Exact, scan)
-	}
-	scan(l.Value, Exact)
-	return l.symbols
-}
-
 func (l *Local) isSmall() bool {
 	// A conversion that takes more than a call is small only where it is not written.
 	if conversion, ok := l.Value.(*Conversion); ok && slices.Contains(l.views[:Fixed], true) {
@@ -158,47 +128,4 @@ func isSmall(e Expr) bool {
 	default:
 		return false
 	}
-}
-
-// Refers reports whether an expression is sure to be written with a reference in it.
-func Refers(e Expr) bool {
-	switch e := unconvert(e, Exact).(type) {
-	case *Symbol:
-		return true
-	case *Name:
-		return e.Text != "null"
-	case *Local:
-		return e.Pinned || e.refers()
-	default:
-		found := false
-		eachChild(e, Exact, func(child Expr, _ View) { found = found || Refers(child) })
-		return found
-	}
-}
-
-func (l *Local) refers() bool {
-	if l.referring == nil {
-		found := Refers(l.Value)
-		l.referring = &found
-	}
-	return *l.referring
-}
-
-// SymbolsOf returns the blocks that an item names, directly or through locals.
-func SymbolsOf(item *Item) []*Symbol {
-	var all Tuple
-	item.EachExpr(func(e Expr, _ View) { all.Items = append(all.Items, e) })
-	return (&Local{Value: &all}).Symbols()
-}
-
-// IsClosed reports whether an expression outside any dynamic block could stand in a local.
-func IsClosed(e Expr) bool {
-	e = unconvert(e, Exact)
-	if name, ok := e.(*Name); ok {
-		root := rootOf(name.Text)
-		return root != "count" && root != "each" && root != "self"
-	}
-	closed := true
-	eachChild(e, Exact, func(child Expr, _ View) { closed = closed && IsClosed(child) })
-	return closed
 }

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -203,104 +202,4 @@ func isResource(e Expr) bool {
 	}
 	symbol, ok := e.(*Symbol)
 	return ok && !strings.HasPrefix(symbol.Text, "module.")
-}
-
-func (p *printer) template(e *Template, escape func(string) string) string {
-	var b strings.Builder
-	parts := spliced(nil, e)
-	for i, part := range parts {
-		text, plain := plainString(part)
-		if !plain {
-			b.WriteString(p.interpolation(part, Fixed))
-			continue
-		}
-		// A final dollar sign would escape the interpolation that follows.
-		if text = escape(text); i < len(parts)-1 && strings.HasSuffix(text, "$") {
-			kept := strings.TrimRight(text, "$")
-			text = kept + `${"` + text[len(kept):] + `"}`
-		}
-		b.WriteString(text)
-	}
-	// Alone in its quotes, a part would be neither converted nor checked for null.
-	if _, plain := plainString(parts[0]); len(parts) == 1 && !plain {
-		b.WriteString(`${""}`)
-	}
-	return b.String()
-}
-
-// spliced appends a template's parts, with those of the templates among them
-// in their place and neighbouring texts joined.
-func spliced(parts []Expr, e *Template) []Expr {
-	for _, part := range e.Parts {
-		part = resolve(part, Fixed)
-		if inner, ok := part.(*Template); ok {
-			parts = spliced(parts, inner)
-			continue
-		}
-		if text, plain := plainString(part); plain && len(parts) > 0 {
-			if before, plain := plainString(parts[len(parts)-1]); plain {
-				parts[len(parts)-1] = Text(before + text)
-				continue
-			}
-		}
-		parts = append(parts, part)
-	}
-	return parts
-}
-
-func (p *printer) interpolation(e Expr, view View) string {
-	text := p.inline(e, view, levelConditional)
-	if strings.Contains(text, "{") {
-		p.irregular = true
-	}
-	return "${" + text + "}"
-}
-
-func (p *printer) nameOf(v *Var) string {
-	if name, ok := p.names[v]; ok {
-		return name
-	}
-	return v.Name
-}
-
-// declare names a loop's variable so that it hides nothing that the loop refers to.
-func (p *printer) declare(v *Var, loop *For, view View) string {
-	taken := map[string]bool{}
-	note := func(e Expr) {
-		switch e := e.(type) {
-		case *Name:
-			taken[rootOf(e.Text)] = true
-		case *Symbol:
-			taken[rootOf(e.Text)] = true
-		case *Local:
-			taken["local"] = true
-		case *Var:
-			if e != v {
-				taken[p.nameOf(e)] = true
-			}
-		}
-	}
-	for _, part := range []Expr{loop.Key, loop.Test} {
-		if part != nil {
-			Walk(part, Exact, note)
-		}
-	}
-	Walk(loop.Value, view.inner(), note)
-	if loop.KeyVar != nil {
-		note(loop.KeyVar)
-	}
-	name := v.Name
-	for n := 2; taken[name]; n++ {
-		name = v.Name + strconv.Itoa(n)
-	}
-	if p.names == nil {
-		p.names = map[*Var]string{}
-	}
-	p.names[v] = name
-	return name
-}
-
-func rootOf(reference string) string {
-	root, _, _ := strings.Cut(reference, ".")
-	return root
 }

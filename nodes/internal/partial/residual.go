@@ -1,0 +1,71 @@
+package partial
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+)
+
+// residual returns a late operation of which nothing is known yet. It is
+// sensitive at most if an operand is.
+func residual(expr syntax.Expr, operands ...Value) Value {
+	v := Value{val: cty.DynamicVal, expr: expr, deps: depsOf(operands), size: 1, flags: late | vague}
+	for i := range operands {
+		operand := &operands[i]
+		v.flags |= operand.flags & (inherited | secrecy)
+		v.size, v.weight = v.size+operand.size, max(v.weight, operand.weight)
+		if v.failure == nil {
+			v.failure = operand.failure
+		}
+	}
+	return v
+}
+
+// typed says what is certain of a late value whose type is exact.
+func (v Value) typed(like cty.Value) Value {
+	v.val = like
+	if like.Type().IsPrimitiveType() {
+		v.flags &^= secretWithin
+	}
+	return v.without(vague)
+}
+
+// failed makes the operation fail, unless an operand did so first.
+func (v Value) failed(diag *hcl.Diagnostic) Value {
+	if v.failure == nil {
+		plain := hcl.Diagnostic{Severity: hcl.DiagError, Summary: diag.Summary, Detail: diag.Detail, Subject: diag.Subject}
+		v.failure = &Failure{Diagnostic: &plain, Deps: v.deps, Sensitive: v.has(tainted)}
+	}
+	v.val, v.shape, v.resource, v.given = cty.DynamicVal, nil, nil, nil
+	v.flags = v.flags&(impure|held) | late
+	return v
+}
+
+// folded makes a late value known if nothing about it is open.
+func (v Value) folded() Value {
+	if !v.has(secrecy) {
+		v.flags &^= tainted
+	}
+	if v.failure != nil || v.has(vague|mayFail|held|secrecy) || !v.has(late) || !v.val.IsWhollyKnown() {
+		return v
+	}
+	return derived(v.val, 0).After(v.deps)
+}
+
+// behind returns a value that is written as front, because only that fails or
+// is sensitive when it should, but of which we know all that we know of v.
+func (v Value) behind(front Value) Value {
+	if v.failure != nil && front.failure == nil {
+		front.failure = v.failure
+	}
+	front.val, front.resource = v.Certain(), v.resource
+	front.flags = front.flags&^(vague|secretWithin|bound) | v.flags&(vague|secrecy|tainted)
+	front.shape, front.weight = nil, v.weight
+	if s := v.contents(); s != nil {
+		s := *s
+		s.own, s.indirect = front.deps, true
+		front.shape = &s
+	}
+	return front.folded()
+}
