@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -27,12 +28,23 @@ import (
 //	change: ACTION ADDRESS   the one thing that may be planned
 //	waits: A B, free: A B    in a fresh apply of the output, A comes after B, or need not
 //	deferred: ADDRESS        the first plan reads this data source, and no other, only at apply
+//	also: terraform          Terraform must agree, as well as OpenTofu
+//	warns: TEXT              there is a warning in these words
+//	file: NAME               the output has this file
 //	refuses: NAME=VALUE TEXT a plan of the output with this variable fails, in these words
+//
+// With a registry.yaml it is a platform and its app.yaml instead, and files under
+// out/ are the user's own in the output folder. The earlier version is generated
+// and applied in the flat style, or with "from: modules" in the other. The present
+// one must then plan the same changes in both styles. The other lines are about
+// the flat style.
 type scenario struct {
 	*testing.T
 	says      map[string][]string
 	src, flat string
 	earlier   string
+	// upgrade says that there is an earlier version, and app that there is a registry.
+	upgrade, app bool
 }
 
 func TestInlining(t *testing.T) {
@@ -45,12 +57,21 @@ func TestInlining(t *testing.T) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			s := readScenario(t, path)
-			if s.flatten() {
-				tofu := tofutest.Tofu(t)
-				s.plansNothing(tofu)
-				s.behavesAlike(tofu)
+			s.run(tofutest.Tofu)
+			if s.says["also"] != nil {
+				readScenario(t, path).run(tofutest.Terraform)
 			}
 		})
+	}
+}
+
+func (s *scenario) run(binary func(testing.TB) *tofutest.CLI) {
+	if s.app {
+		s.plansAlikeInBothStyles(binary(s.T))
+	} else if s.flatten() {
+		tofu := binary(s.T)
+		s.plansNothing(tofu)
+		s.behavesAlike(tofu)
 	}
 }
 
@@ -71,10 +92,13 @@ func readScenario(t *testing.T, path string) *scenario {
 	for _, file := range archive.Files {
 		if name, old := strings.CutPrefix(file.Name, "earlier/"); old {
 			earlier[name] = string(file.Data)
+		} else if name, own := strings.CutPrefix(name, "out/"); own {
+			tofutest.WriteFiles(t, s.flat, map[string]string{name: string(file.Data)})
 		} else {
 			files[name] = string(file.Data)
 		}
 	}
+	s.upgrade, s.app = len(earlier) > 0, files["registry.yaml"] != ""
 	tofutest.WriteFiles(t, s.src, files)
 	tofutest.WriteFiles(t, s.earlier, files)
 	tofutest.WriteFiles(t, s.earlier, earlier)
@@ -86,6 +110,65 @@ func squeeze(text string) string { return strings.Join(strings.Fields(text), " "
 // flatten reports whether there is an output to go on with.
 func (s *scenario) flatten() bool {
 	report, diags := engine.Flatten(s.Context(), engine.FlattenOptions{Source: s.src, Out: s.flat, Moved: true, Vars: s.says["var"]})
+	if kept := append(s.says["kept"], "0")[0]; strconv.Itoa(len(report.Kept)) != kept {
+		s.Errorf("kept %v, want %s", report.Kept, kept)
+	}
+	s.checkOutput(diags)
+	return !diags.HasErrors()
+}
+
+func (s *scenario) generate(root string, style engine.Style) hcl.Diagnostics {
+	read := func(name string) []byte {
+		data, err := os.ReadFile(filepath.Join(root, name))
+		if err != nil {
+			s.Fatal(err)
+		}
+		return data
+	}
+	p, diags := engine.LoadPlatform(engine.PlatformSource{FS: os.DirFS(root), Registry: read("registry.yaml")})
+	x, more := p.Expand(s.Context(), engine.App{Source: read("app.yaml"), Style: style})
+	if diags = append(diags, more...); !diags.HasErrors() {
+		_, more = x.Write(s.Context(), s.flat, engine.Options{})
+		diags = append(diags, more...)
+	}
+	if diags.HasErrors() {
+		s.Fatal(diags.Errs())
+	}
+	return diags
+}
+
+func (s *scenario) plansAlikeInBothStyles(tofu *tofutest.CLI) {
+	s.generate(s.earlier, engine.Style(append(s.says["from"], "flat")[0]))
+	tofu.Init(s.flat)
+	tofu.Apply(s.flat)
+	s.checkOutput(s.generate(s.src, engine.StyleFlat))
+	if !s.upgrade {
+		s.checkOrder()
+	}
+	want := s.says["change"]
+	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
+		s.generate(s.src, style)
+		tofu.Init(s.flat)
+		changes := tofutest.Changes(tofu.Plan(s.flat))
+		if style == engine.StyleModules {
+			changes, want = actions(changes), actions(want)
+		}
+		if !slices.Equal(changes, want) {
+			s.Errorf("the %s style planned %q, want %q:\n%s", style, changes, want, s.output())
+		}
+	}
+}
+
+// actions leaves the addresses out of changes.
+func actions(changes []string) (all []string) {
+	for _, change := range changes {
+		all = append(all, strings.Fields(change)[0])
+	}
+	slices.Sort(all)
+	return all
+}
+
+func (s *scenario) checkOutput(diags hcl.Diagnostics) {
 	said := ""
 	for _, diag := range diags {
 		said += diag.Error() + "\n"
@@ -107,10 +190,16 @@ func (s *scenario) flatten() bool {
 			s.Errorf("want no %s in:\n%s", unwanted, output)
 		}
 	}
-	if kept := append(s.says["kept"], "0")[0]; strconv.Itoa(len(report.Kept)) != kept {
-		s.Errorf("kept %v, want %s", report.Kept, kept)
+	for _, want := range s.says["warns"] {
+		if !strings.Contains(said, want) {
+			s.Errorf("want a warning that says %s in:\n%s", want, said)
+		}
 	}
-	return !diags.HasErrors()
+	for _, name := range s.says["file"] {
+		if _, err := os.Stat(filepath.Join(s.flat, name)); err != nil {
+			s.Error(err)
+		}
+	}
 }
 
 func (s *scenario) output() (text string) {
@@ -139,7 +228,14 @@ func (s *scenario) plansNothing(tofu *tofutest.CLI) {
 	tofu.Run(s.earlier, apply...)
 	tofu.Init(s.flat)
 	tofu.Run(s.flat, "fmt", "-check")
-	plan := tofu.Plan(s.flat, "-state", filepath.Join(s.earlier, "terraform.tfstate"))
+	state := filepath.Join(s.earlier, "terraform.tfstate")
+	if s.upgrade {
+		tofu.Init(s.src)
+		if changes := tofutest.Changes(tofu.Plan(s.src, "-state", state)); !slices.Equal(actions(changes), actions(s.says["change"])) {
+			s.Errorf("the source itself planned %q, and the scenario says %q", changes, s.says["change"])
+		}
+	}
+	plan := tofu.Plan(s.flat, "-state", state)
 	if changes := tofutest.Changes(plan); !slices.Equal(changes, s.says["change"]) {
 		s.Errorf("planned %q, want %q", changes, s.says["change"])
 	}
@@ -159,20 +255,31 @@ func (s *scenario) behavesAlike(tofu *tofutest.CLI) {
 		}
 	}
 	if strings.Contains(s.output(), "data \"") {
-		var deferred []string
-		for _, change := range tofu.Plan(s.flat).ResourceChanges {
-			if change.Mode == tfjson.DataResourceMode {
-				deferred = append(deferred, change.Address)
-			}
-		}
+		deferred := deferredBy(tofu.Plan(s.flat))
 		if !slices.Equal(deferred, s.says["deferred"]) {
 			s.Errorf("deferred %q, want %q", deferred, s.says["deferred"])
 		}
+		tofu.Init(s.src)
+		if before := deferredBy(tofu.Plan(s.src)); len(before) != len(deferred) {
+			s.Errorf("the source itself deferred %q, and the output %q", before, deferred)
+		}
 	}
-	if s.says["waits"] == nil {
-		return
+	if s.says["waits"] != nil {
+		tofu.Apply(s.flat)
+		s.checkOrder()
 	}
-	tofu.Apply(s.flat)
+}
+
+func deferredBy(plan *tfjson.Plan) (addresses []string) {
+	for _, change := range plan.ResourceChanges {
+		if change.Mode == tfjson.DataResourceMode {
+			addresses = append(addresses, change.Address)
+		}
+	}
+	return addresses
+}
+
+func (s *scenario) checkOrder() {
 	after := s.dependencies()
 	for word, want := range map[string]bool{"waits": true, "free": false} {
 		for _, line := range s.says[word] {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/registry"
@@ -20,6 +21,20 @@ func (s *site) resolveInRegistry(t hcl.Traversal) (partial.Value, hcl.Traversal)
 		v = v.Through(&cause{kind: "binding", name: b.Text, at: b.Range})
 	}
 	return v, t[2:]
+}
+
+// decide evaluates a registry's expression that must be known before Terraform
+// runs. A module block's outputs are not, so the inlined walk answers for them.
+func (s *site) decide(expr hclsyntax.Expression) (v partial.Value, why *partial.Deps) {
+	v = s.Eval(expr)
+	if v.IsKnown() || s.w.inlined == nil {
+		return v, v.Deps()
+	}
+	inlined := s.w.inlined.rootScope().site()
+	inlined.item = s.item
+	known := inlined.Eval(expr)
+	s.missing = inlined.missing
+	return known, v.Deps()
 }
 
 func withInstance(text, prefix string) string {
@@ -78,9 +93,20 @@ func (s *site) ref(b *registry.Binding) partial.Value {
 		return partial.Object(keys, values)
 	case len(call.scopes) == 0:
 		s.missing = true
-		return partial.Fail(problem(b.Range, "Reference to an absent entry",
-			"The entry %q is absent from this app, as its condition is not met, so %s has no value. Add |default: to the binding, or give what uses it the same condition.", b.Entry, b.Text))
+		return partial.Fail(s.absent(b))
 	default:
 		return call.scopes[0].output(b.Output, b.Range)
 	}
+}
+
+// absent explains a ref: to an entry that the app does not have, at the item that needs it if there is one.
+func (s *site) absent(b *registry.Binding) *hcl.Diagnostic {
+	const summary = "Reference to an absent entry"
+	entry := s.module.child[b.Entry].entry
+	if s.item == nil {
+		return problem(b.Range, summary, "The entry %q is absent from this app, as its condition at %s is not met, so %s has no value. Add |default: to the binding, or give what uses it the same condition.",
+			b.Entry, position(entry.Condition.Range()), b.Text)
+	}
+	return problem(s.item.Range, summary, "This item needs the entry %q, for %s at %s. That entry is absent from this app, as its condition at %s is not met. Meet the condition, or remove the item.",
+		b.Entry, b.Text, position(b.Range), position(entry.Condition.Range()))
 }

@@ -26,7 +26,8 @@ type block struct {
 	resource        *resourceState
 	call            *callState
 	// reason is why a call is kept, and removes what a removed block names.
-	reason, removes string
+	reason  string
+	removes syntax.Expr
 
 	// uses is all that it was made from, and dependsOn what its own depends_on names.
 	uses, dependsOn *partial.Deps

@@ -14,12 +14,16 @@ import (
 type body struct {
 	*site
 	target *block
-	view   syntax.View
-	uses   []*partial.Deps
+	// top is the type of the top-level block.
+	top  string
+	view syntax.View
+	uses []*partial.Deps
 	// unsure says that what is being written may have no instances, so an error in it may never be reached.
 	unsure bool
 	// hidden is then something that "terraform validate" does not know there, or nil.
 	hidden syntax.Expr
+	// atApply says that Terraform evaluates it only when it creates or destroys the resource.
+	atApply bool
 	// keepNull says that a null argument is not the same as none.
 	keepNull bool
 	// iterators are those of the late dynamic blocks around.
@@ -28,6 +32,9 @@ type body struct {
 
 // block evaluates a block. The path names the blocks around its arguments.
 func (b *body) block(source *configs.Item, path string) *syntax.Item {
+	if path == "" {
+		b.top = source.Name
+	}
 	return &syntax.Item{Name: source.Name, Labels: source.Labels, Comments: source.Comments, Closing: source.Closing, Gap: source.Gap, Body: b.content(source, path)}
 }
 
@@ -37,7 +44,7 @@ func (b *body) content(source *configs.Item, path string) []*syntax.Item {
 	for _, item := range source.Body {
 		b.target.json = b.target.json || item.JSON
 		start := len(items)
-		items = b.appendItem(items, source, item, path)
+		items = b.appendItem(items, item, path)
 		// The blank line above something that is left out passes to what follows.
 		if gap = gap || item.Gap; len(items) > start {
 			items[start].Gap, gap = gap, false
@@ -46,22 +53,22 @@ func (b *body) content(source *configs.Item, path string) []*syntax.Item {
 	return items
 }
 
-func (b *body) appendItem(items []*syntax.Item, parent, item *configs.Item, path string) []*syntax.Item {
+func (b *body) appendItem(items []*syntax.Item, item *configs.Item, path string) []*syntax.Item {
 	var out *syntax.Item
-	top := path == ""
+	managed := b.top == "resource" || b.top == "removed"
 	switch {
-	case !item.IsBlock() && isStatic(parent, item):
+	case !item.IsBlock() && isStatic(b.top+"."+path, item.Name):
 		out = &syntax.Item{Name: item.Name, Value: b.verbatim(item.Expr), View: syntax.Fixed, Static: true, Comments: item.Comments}
 	case !item.IsBlock():
 		out = b.argument(item, path)
 	case item.Name == "dynamic":
 		return b.appendDynamic(items, item, path)
-	case item.Name == "lifecycle" && top:
+	case path == "" && item.Name == "lifecycle":
 		out = b.lifecycle(item)
-	case top && (item.Name == "precondition" || item.Name == "assert" || item.Name == "validation"):
+	case path == "" && item.Name == conditionBlocks[b.top]:
 		out = b.condition(item)
-	case top && item.Name == "provisioner":
-		out = b.nested(item, path, func(inner *body) { inner.view = syntax.Fixed })
+	case managed && path == "" && item.Name == "provisioner", managed && item.Name == "connection" && (path == "" || path == "provisioner."):
+		out = b.provisioning(item, path)
 	default:
 		out = b.block(item, path+item.Name+".")
 	}
@@ -71,10 +78,14 @@ func (b *body) appendItem(items []*syntax.Item, parent, item *configs.Item, path
 	return append(items, out)
 }
 
-// nested evaluates a block under other rules.
-func (b *body) nested(item *configs.Item, path string, change func(*body)) *syntax.Item {
+// conditionBlocks has the type of the conditions that stand directly in a top-level block.
+var conditionBlocks = map[string]string{"variable": "validation", "output": "precondition", "check": "assert"}
+
+// provisioning evaluates a provisioner or a connection, whose errors no plan reaches.
+func (b *body) provisioning(item *configs.Item, path string) *syntax.Item {
 	inner := *b
-	change(&inner)
+	// A null in a provisioner's connection overrides what the resource's has.
+	inner.view, inner.unsure, inner.atApply, inner.keepNull = syntax.Fixed, true, true, item.Name == "connection"
 	out := inner.block(item, path+item.Name+".")
 	b.uses = inner.uses
 	return out
@@ -100,6 +111,8 @@ func (b *body) argument(item *configs.Item, path string) *syntax.Item {
 	switch {
 	case b.hidden != nil && len(b.iterators) == 0 && mayBeRefused(v) && len(references(item.Expr)) > 0:
 		out.Value = b.hide(out.Value)
+	case b.atApply && v.Failure() != nil:
+		out.Value = hideBehind(&syntax.Name{Text: "self.id"}, out.Value, b.view)
 	case v.IsNull() && !b.keepNull && len(b.iterators) == 0 && (b.view == syntax.Fixed || v.Cty().Type() == cty.DynamicPseudoType):
 		return nil
 	}
@@ -114,9 +127,12 @@ func mayBeRefused(v partial.Value) bool {
 
 // hide keeps a value from "terraform validate", which checks a block even if it
 // turns out to have no instances, and which never saw inside the module's variables.
-func (b *body) hide(e syntax.Expr) syntax.Expr {
-	unknown := &syntax.Index{Collection: &syntax.Tuple{}, Key: b.hidden}
-	return &syntax.Call{Name: "try", Args: []syntax.Expr{unknown, e}, Views: []syntax.View{syntax.Exact, b.view}}
+func (b *body) hide(e syntax.Expr) syntax.Expr { return hideBehind(b.hidden, e, b.view) }
+
+// hideBehind returns an expression that is unknown for as long as the first one is, and then is e.
+func hideBehind(unknown, e syntax.Expr, view syntax.View) syntax.Expr {
+	never := &syntax.Index{Collection: &syntax.Tuple{}, Key: unknown}
+	return &syntax.Call{Name: "try", Args: []syntax.Expr{never, e}, Views: []syntax.View{syntax.Exact, view}}
 }
 
 // verbatim writes keywords, types and addresses as they stand.

@@ -1,9 +1,7 @@
 package nodes
 
 import (
-	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
-	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
 // closeCall completes a call once everything in it is done. It writes the
@@ -18,6 +16,9 @@ func (n *closeCall) walk(w *walk) {
 			c.renderKept(c.kept)
 		}
 		if m.entry == nil {
+			if c.kept == nil && len(c.scopes) == 0 {
+				parent.carryAbsentRemovals([]addrs.Step{{Call: m.call.Name}}, m.Module)
+			}
 			continue
 		}
 		for _, s := range c.scopes {
@@ -33,63 +34,4 @@ func (n *closeCall) walk(w *walk) {
 			}
 		}
 	}
-}
-
-// adoptExisting writes the import block that an item asks for.
-func (s *scope) adoptExisting() {
-	w, entry := s.w, s.module.entry
-	if s.item == nil || s.item.ImportID == "" {
-		return
-	}
-	var to syntax.Expr
-	switch {
-	case w.inlined != nil:
-		to = &syntax.Name{Text: w.inlined.imports[s.prefix].String()}
-	case s.kept != nil:
-		w.imports[s.prefix] = addrs.Path{Steps: s.steps, Resource: entry.Import}
-		to = &syntax.Name{Text: w.imports[s.prefix].String()}
-	default:
-		state := s.resources[s.module.resourceAt[entry.Import].position]
-		if state.late || len(state.keys) != 1 || len(state.blocks) != 1 {
-			w.fail(s.item.Range, "Nothing to import into", "An import needs exactly one instance of %s, and this item does not have that. Remove import from it.", entry.Import)
-			return
-		}
-		w.imports[s.prefix] = addrs.Path{Steps: s.steps, Resource: entry.Import, Key: state.keys[0]}
-		to = state.instanceExpr(0)
-	}
-	b := newBlock(s, s.module.file, s.item.Range)
-	b.item = &syntax.Item{Name: "import", Body: []*syntax.Item{{Name: "to", Value: to, Static: true}, {Name: "id", Value: syntax.Text(s.item.ImportID)}}}
-	s.blocks = append(s.blocks, b)
-}
-
-// instanceExpr returns the address of one of the known instances.
-func (s *resourceState) instanceExpr(i int) syntax.Expr {
-	if s.unrolled || s.argument == nil {
-		return s.blocks[i].symbol
-	}
-	return &syntax.Index{Collection: s.blocks[0].symbol, Key: &syntax.Literal{Value: keyValue(s.keys[i])}}
-}
-
-// isGuarded reports whether anything in a module, at any depth, is guarded.
-func isGuarded(m *configs.Module) bool {
-	return anyModule(m, func(m *configs.Module) bool {
-		for _, r := range m.Resources {
-			if r.Guarded {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func anyModule(m *configs.Module, match func(*configs.Module) bool) bool {
-	if match(m) {
-		return true
-	}
-	for _, call := range m.Calls {
-		if anyModule(call.Module, match) {
-			return true
-		}
-	}
-	return false
 }

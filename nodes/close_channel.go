@@ -58,7 +58,7 @@ func (b *builder) declareChannel(c *registry.Channel) {
 func (n *closeChannel) walk(w *walk) {
 	c := &channel{members: map[string]partial.Value{}, places: map[string]hcl.Range{}}
 	w.channelValues[n] = c
-	root := w.scopes[0][0]
+	root := w.rootScope()
 	put := func(key string, v partial.Value, at hcl.Range) {
 		if first, taken := c.places[key]; taken {
 			w.fail(at, "Name given twice", "%q is already in %s, from %s. Give one of them another name.", key, n.Name, position(first))
@@ -90,7 +90,7 @@ func (e export) keyFor(s *scope) (key string, why *partial.Deps, at hcl.Range) {
 	if at = s.instance.Range; e.Key == nil {
 		return e.from.entry.Rename + "-" + s.instance.Key, nil, at
 	}
-	v := s.caller().Eval(e.Key)
+	v, why := s.caller().decide(e.Key)
 	if input := blame(v.Deps()); input != nil && input.at.Filename != "" {
 		at = input.at
 	}
@@ -104,7 +104,7 @@ func (e export) keyFor(s *scope) (key string, why *partial.Deps, at hcl.Range) {
 	case !val.IsKnown():
 		s.w.mustBeKnown(e.Key.Range(), "The key of an export")
 	case !val.IsNull():
-		return val.AsString(), v.Deps(), at
+		return val.AsString(), why, at
 	}
 	return "", nil, at
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -18,13 +19,14 @@ const maxCopied = 1 << 30
 
 // copier collects the files of modules that the output still needs.
 type copier struct {
-	w      *walk
-	copied map[string]bool
-	size   int64
+	w *walk
+	// copied has the places that are done, and called those whose calls are too.
+	copied, called map[string]bool
+	size           int64
 }
 
 func (w *walk) copyModules() {
-	c := &copier{w: w, copied: map[string]bool{}}
+	c := &copier{w: w, copied: map[string]bool{}, called: map[string]bool{}}
 	for _, m := range w.sources {
 		c.copyCalled(m, m.Module, m.path)
 	}
@@ -36,9 +38,31 @@ func (w *walk) copyModules() {
 	slices.SortFunc(w.result.Copies, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// copyCalled copies a module that stays a call, and the local modules that it calls.
+// besideModule finds, in a module's source, a path that leaves its folder.
+var besideModule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`path\.module\s*\}` + restOfPath) })
+
+// restOfPath matches as much of a path as is plain text.
+const restOfPath = `(/[^"'$%\s\\;,)]*)`
+
+// copyCalled copies a module that stays a call, the local modules that it calls, and what they name beside them.
 func (c *copier) copyCalled(m *module, config *configs.Module, place string) {
+	if c.called[place] {
+		return
+	}
+	c.called[place] = true
 	c.copy(m, config.Dir, place)
+	entries, _ := fs.ReadDir(m.FS, config.Dir) // The copy has reported any failure.
+	for _, entry := range entries {
+		if !configs.IsConfigFile(entry.Name()) {
+			continue
+		}
+		text, _ := fs.ReadFile(m.FS, path.Join(config.Dir, entry.Name()))
+		if bytes.Contains(text, []byte("path.module")) {
+			for _, match := range besideModule().FindAllSubmatch(text, -1) {
+				c.copyBeside(m, config.Dir, place, string(match[1]))
+			}
+		}
+	}
 	for _, call := range config.Calls {
 		if call.Local {
 			c.copyCalled(m, call.Module, path.Join(place, call.Source))
@@ -55,26 +79,34 @@ func (c *copier) copyMentioned(m *module) {
 			continue
 		}
 		if mention == nil {
-			mention = regexp.MustCompile(`[^\w.-]` + regexp.QuoteMeta(text) + `(/[^"$%\s\\]*|["$\s\\])`)
+			// An escape or a command's one-letter option may come right before it.
+			mention = regexp.MustCompile(`(?:[^\w.-]|\\[nrt]| -\w)` + regexp.QuoteMeta(text) + `(?:` + restOfPath + `|[^\w.-])`)
 		}
 		for _, match := range mention.FindAllSubmatch(file.Data, -1) {
 			c.copy(m, m.Dir, m.path)
-			if rest := string(match[1]); strings.Contains(rest, "..") {
-				c.copyBeside(m, rest)
-			}
+			c.copyBeside(m, m.Dir, m.path, string(match[1]))
 		}
 	}
 }
 
-// copyBeside copies what a path that leaves the module's folder names, or the folder that would hold it.
-func (c *copier) copyBeside(m *module, rest string) {
+// copyBeside copies what a path that leaves a module's folder names, or the folder that would hold it.
+func (c *copier) copyBeside(m *module, dir, place, rest string) {
+	if !strings.Contains(rest, "..") {
+		return
+	}
 	for _, rest := range []string{rest, path.Dir(rest + "x")} {
-		source := path.Join(m.Dir, rest)
+		source, target := path.Join(dir, rest), path.Join(place, rest)
 		_, allowed := within(source, m.Package)
-		if _, err := fs.Stat(m.FS, source); allowed && err == nil {
-			c.copy(m, source, path.Join(m.path, rest))
-			return
+		info, err := fs.Stat(m.FS, source)
+		switch {
+		case !allowed || err != nil:
+			continue
+		case c.w.registry != nil && (target == "." || !info.IsDir() && !strings.Contains(target, "/")):
+			c.w.add(warning(m.call.Range, "Files not copied", "The module names %s, which would be among the generated files themselves. If Terraform reads it, move it into a folder of the platform.", place+rest))
+		default:
+			c.copy(m, source, target)
 		}
+		return
 	}
 }
 
@@ -97,22 +129,25 @@ func (c *copier) copy(m *module, source, place string) {
 			}
 			return nil
 		}
-		return c.copyFile(m.FS, name, path.Join(place, rel))
+		return c.copyFile(m, name, path.Join(place, rel))
 	})
 	if c.copied[place] = true; err != nil {
 		c.w.fail(m.call.Range, "Cannot copy module", "The output needs a copy of this module's files: %s.", err)
 	}
 }
 
-func (c *copier) copyFile(fsys fs.FS, name, place string) error {
-	info, err := fs.Stat(fsys, name)
+func (c *copier) copyFile(m *module, name, place string) error {
+	info, err := fs.Stat(m.FS, name)
+	if err == nil && info.IsDir() {
+		c.w.add(warning(m.call.Range, "Files not copied", "The module's copy lacks %s, which is a link to a folder. If Terraform reads it, put the files themselves there.", place))
+	}
 	if err != nil || !info.Mode().IsRegular() || c.copied[place] || isState(name) || !strings.Contains(place, "/") {
-		return nil // A link that leads nowhere, or to a folder, is not a file of the module.
+		return nil
 	}
 	if c.size += info.Size(); c.size > maxCopied {
 		return errors.New("they come to more than 1 GiB")
 	}
-	data, err := fs.ReadFile(fsys, name)
+	data, err := fs.ReadFile(m.FS, name)
 	c.copied[place] = true
 	c.w.result.Copies = append(c.w.result.Copies, File{Name: place, Data: data, Executable: info.Mode()&0o100 != 0})
 	return err

@@ -4,12 +4,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
-	"github.com/tfexpand/tfexpand/configs/addrs"
-	"github.com/tfexpand/tfexpand/nodes/internal/partial"
-	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
 // declaration carries over a block that nothing else reads: a check, a removed
@@ -45,7 +41,7 @@ func (b *builder) declareRest(m *module) {
 		b.declareCheck(m, check)
 	}
 	for _, removal := range m.Removals {
-		b.addDeclaration(m, removal.Block, bodyReferences(removal.Block), func(s *scope) { s.carryRemoval(removal) })
+		b.declareRemoval(m, removal)
 	}
 	if m.parent == nil {
 		b.declareRoot(m)
@@ -88,82 +84,11 @@ func (b *builder) declareRoot(m *module) {
 func (s *scope) keep(b *block) { s.blocks = append(s.blocks, b) }
 
 func (b *builder) declareRootOutput(m *module, o *configs.Output) {
-	source := *o.Block
-	source.Body = slices.DeleteFunc(slices.Clone(source.Body), func(item *configs.Item) bool { return item.Name == "depends_on" })
-	n := b.addDeclaration(m, &source, bodyReferences(&source), func(s *scope) {
-		block := s.site().wholeBlock(&source, rootFile(source.Range))
+	source := without(o.Block, "depends_on")
+	n := b.addDeclaration(m, source, bodyReferences(source), func(s *scope) {
+		block := s.site().wholeBlock(source, rootFile(source.Range))
 		block.dependsOn = s.site().dependencies(o.DependsOn)
 		s.keep(block)
 	})
 	b.later(m, func() { b.connectDependencies(n, m, o.DependsOn) })
-}
-
-func (b *builder) declareCheck(m *module, check *configs.Item) {
-	asserts := *check
-	asserts.Body = slices.DeleteFunc(slices.Clone(check.Body), func(item *configs.Item) bool { return item.Name == "data" })
-	var own []*resource
-	for _, r := range m.resources {
-		if r.Check == check.Labels[0] {
-			own = append(own, r)
-		}
-	}
-	n := b.addDeclaration(m, check, bodyReferences(&asserts), func(s *scope) {
-		block := newBlock(s, s.fileAt(check.Range), check.Range)
-		body := &body{site: s.site(), target: block, unsure: true}
-		block.item = body.block(&asserts, "")
-		block.item.Labels = []string{addrs.Join(s.prefix, check.Labels[0])}
-		for _, r := range own {
-			data := s.resources[r.position].blocks[0]
-			if len(block.item.Body) == 0 {
-				// It is still read, and still only warns if that fails.
-				block.item.Body = append(block.item.Body, passingAssert(s, block.file))
-			}
-			block.item.Body[0].Gap = true
-			block.item.Body, block.json = slices.Insert(block.item.Body, 0, data.item), data.json
-		}
-		if block.uses = partial.Join(body.uses...); len(block.item.Body) > 0 {
-			s.keep(block)
-		}
-	})
-	for _, r := range own {
-		b.dag.Connect(r, n, "")
-	}
-}
-
-func passingAssert(s *scope, file string) *syntax.Item {
-	return &syntax.Item{Name: "assert", Body: []*syntax.Item{
-		{Name: "condition", Value: s.w.referring(&syntax.Literal{Value: cty.True}, addrs.Join(s.prefix, "condition"), file)},
-		{Name: "error_message", Value: syntax.Text("This always holds.")},
-	}}
-}
-
-// carryRemoval writes a removed block for the object's origin, and for the name that it had once inlined.
-func (s *scope) carryRemoval(removal *configs.Removal) {
-	origin := removal.From.Under(s.steps)
-	places := []addrs.Path{withoutKeys(origin)}
-	if !origin.IsCall() && len(origin.Steps) > 0 {
-		places = append(places, generatedAddress(s.module.owner(), origin, false))
-	}
-	if !removal.Destroy {
-		s.w.result.Forgotten = append(s.w.result.Forgotten, places[0])
-	}
-	for _, place := range places {
-		at := s.site()
-		at.Let("count", countRound(lateName("count.index", cty.Number)).value, func() {
-			at.Let("each", partial.Opaque(&syntax.Name{Text: "each"}), func() {
-				b := at.wholeBlock(removal.Block, s.fileAt(removal.Block.Range))
-				b.removes = place.String()
-				b.item.Body[slices.IndexFunc(b.item.Body, func(item *syntax.Item) bool { return item.Name == "from" })].Value = &syntax.Name{Text: b.removes}
-				s.keep(b)
-			})
-		})
-	}
-}
-
-func withoutKeys(p addrs.Path) addrs.Path {
-	p.Steps, p.Key = slices.Clone(p.Steps), addrs.Key{}
-	for i := range p.Steps {
-		p.Steps[i].Key = addrs.Key{}
-	}
-	return p
 }

@@ -37,7 +37,7 @@ func (b *body) appendDynamic(items []*syntax.Item, item *configs.Item, path stri
 		return append(items, b.lateDynamic(d, over, path))
 	}
 	if len(elements) == 0 {
-		b.uses = append(b.uses, b.Touch(bodyReferences(&configs.Item{Body: []*configs.Item{item}})))
+		b.uses = append(b.uses, b.Touch(itemReferences(path, item)))
 		if b.hidden != nil {
 			return append(items, b.emptyDynamic(d))
 		}

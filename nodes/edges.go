@@ -161,9 +161,7 @@ func (b *builder) connectCall(m *module) {
 		b.connectEntry(m)
 	}
 	if m.keep != "" {
-		for _, arg := range call.Arguments {
-			b.connect(m.close, parent, references(arg.Expr))
-		}
+		b.connect(m.close, parent, m.keptReferences())
 	}
 }
 

@@ -1,8 +1,6 @@
 package nodes
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -45,7 +43,7 @@ func (c *callState) expandCall() {
 	w, m := c.parent.w, c.module
 	c.expansion = c.parent.expand(m.call.Repetition, m.call.Name, m.call.Range)
 	switch {
-	case !c.late && len(c.keys) == 0 && !isGuarded(m.Module):
+	case !c.late && len(c.keys) == 0 && (m.keep == "" || !isGuarded(m.Module)):
 	case m.keep != "":
 		c.kept = c.keep(w.childScope(m, c.parent, addrs.Step{Call: m.call.Name}), m.keep)
 	case c.late && c.argument != nil:
@@ -71,11 +69,11 @@ func (c *callState) resolve(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 		return c.keptValue(), t[2:]
 	}
 	if name, key, rest := outputNamed(c.module.call, t); name != "" {
-		i := slices.Index(c.keys, key)
-		if i < 0 || i >= len(c.scopes) || c.module.outputs[name] == nil {
+		s := c.instance(key)
+		if s == nil || c.module.outputs[name] == nil {
 			return partial.Fail(problem(t.SourceRange(), "No such instance", "The call %q has no instance %s with an output %q.", c.module.call.Name, key, name)).After(&partial.Deps{Fact: c}), nil
 		}
-		return c.scopes[i].output(name, t.SourceRange()), rest
+		return s.output(name, t.SourceRange()), rest
 	}
 	if c.whole == nil {
 		instances := make([]partial.Value, len(c.scopes))

@@ -53,6 +53,7 @@ func (c *callState) expandEntry() {
 			instance.Prefix += "_" + addrs.Clean(item.Key)
 		}
 		if !w.makeInstances(1, instance.Range, nil) {
+			c.broken = true
 			return
 		}
 		c.addInstance(instance, item, why)
@@ -86,7 +87,7 @@ func (s *site) holds(condition hclsyntax.Expression, what string) (holds bool, w
 	if condition == nil {
 		return true, nil, true
 	}
-	v := s.Eval(condition)
+	v, why := s.decide(condition)
 	if v.Failure() != nil && s.missing {
 		return false, nil, true
 	}
@@ -103,5 +104,5 @@ func (s *site) holds(condition hclsyntax.Expression, what string) (holds bool, w
 	default:
 		holds = !val.RawEquals(cty.False) && !val.RawEquals(cty.Zero) && !val.RawEquals(cty.StringVal(""))
 	}
-	return holds, v.Deps(), true
+	return holds, why, true
 }

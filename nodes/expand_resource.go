@@ -3,6 +3,7 @@ package nodes
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
@@ -26,6 +27,8 @@ type resourceState struct {
 	value    partial.Value
 	// absence is what it would have waited for, if it has no block.
 	absence *partial.Deps
+	// lastMove is, in a root module's walk, the one move that leads to it, between origins.
+	lastMove *configs.Move
 }
 
 func (*resourceState) IsFact() {}

@@ -26,7 +26,7 @@ func gather(all ...*partial.Deps) *gathering {
 func (g *gathering) visit(deps *partial.Deps) {
 	deps.Visit(g.seen, func(d *partial.Deps) bool {
 		switch fact := d.Fact.(type) {
-		case *cause, aside:
+		case *cause, aside, listedResource:
 		case demanded:
 			g.demands = append(g.demands, d)
 		default:

@@ -19,11 +19,11 @@ func reasonToKeep(m *module) string {
 	case len(m.Providers) > 0:
 		return "it has a provider block of its own"
 	case len(m.Opaque) > 0:
-		return fmt.Sprintf("the %s block at %s is of a kind that tfexpand does not know", m.Opaque[0].Name, position(m.Opaque[0].Range))
-	case len(m.Imports) > 0:
-		return "it has an import block"
-	case m.opaqueCall() != nil:
-		return "the call has a lifecycle block, or picks an instance of a provider"
+		return fmt.Sprintf("tfexpand cannot inline the %s block at %s", m.Opaque[0].Name, position(m.Opaque[0].Range))
+	case m.callLifecycle() != nil:
+		return "the call has a lifecycle block"
+	case slices.ContainsFunc(m.call.Providers, func(p configs.PassedProvider) bool { return p.Key != nil }):
+		return "the call picks an instance of a provider"
 	case slices.ContainsFunc(m.Variables, func(v *configs.Variable) bool { return v.Ephemeral }) && anyModule(m.Module, observesEphemeral):
 		return "it tells ephemeral variables from others, which locals cannot show"
 	default:
@@ -31,11 +31,11 @@ func reasonToKeep(m *module) string {
 	}
 }
 
-// opaqueCall returns the module block of a call that has more than we understand.
-func (m *module) opaqueCall() *configs.Item {
+// callLifecycle returns the lifecycle block that OpenTofu allows in a call, or nil.
+func (m *module) callLifecycle() *configs.Item {
 	for _, item := range m.parent.Opaque {
 		if item.Name == "module" && item.Labels[0] == m.call.Name {
-			return item
+			return configs.Find(item.Body, "lifecycle")
 		}
 	}
 	return nil
@@ -76,7 +76,7 @@ func (c *callState) keep(s *scope, reason string) *block {
 	}
 	b := newBlock(s, file, call.Range)
 	b.call, b.origin, b.symbol, b.reason = c, addrs.Path{Steps: s.steps}, &syntax.Symbol{}, reason
-	b.rename(addrs.Path{Steps: []addrs.Step{{Call: s.prefix}}})
+	b.rename(generatedAddress(nil, b.origin, false))
 	return b
 }
 
@@ -85,7 +85,7 @@ func (b *block) output(name string) partial.Value {
 }
 
 func (c *callState) keptValue() partial.Value {
-	if c.argument != nil || c.module.opaqueCall() != nil {
+	if c.argument != nil || c.module.callLifecycle() != nil {
 		return partial.Opaque(c.kept.symbol).After(c.kept.fact)
 	}
 	names, values := make([]string, len(c.module.Outputs)), make([]partial.Value, len(c.module.Outputs))
@@ -102,7 +102,7 @@ func (c *callState) renderKept(b *block) {
 		w.add(warning(call.Range, "Module call kept", "%s stays a module block, because %s.", b.origin, b.reason))
 	}
 	s.round = c.anyRound()
-	body := &body{site: s.caller(), target: b, keepNull: true, unsure: c.argument != nil && (c.late || len(c.keys) == 0)}
+	body := &body{site: s.caller(), target: b, keepNull: true, unsure: c.late || c.argument != nil && len(c.keys) == 0 || m.callLifecycle() != nil}
 	b.item = &syntax.Item{Name: "module", Comments: call.Comments, Body: w.sourceOf(m)}
 	if c.argument != nil {
 		b.item.Body = append(b.item.Body, c.item())
@@ -115,13 +115,25 @@ func (c *callState) renderKept(b *block) {
 	for _, arg := range call.Arguments {
 		b.item.Body = append(b.item.Body, body.callArgument(arg, m.Variable(arg.Name)))
 	}
-	if source := m.opaqueCall(); source != nil && configs.Find(source.Body, "lifecycle") != nil {
-		b.item.Body = append(b.item.Body, body.block(configs.Find(source.Body, "lifecycle"), "lifecycle."))
+	if lifecycle := m.callLifecycle(); lifecycle != nil {
+		b.item.Body = append(b.item.Body, body.block(lifecycle, "lifecycle."))
 	}
 	if len(b.item.Body) > head {
 		b.item.Body[head].Gap = true
 	}
 	b.uses, b.dependsOn = partial.Join(append(body.uses, s.existence)...), c.dependsOn
+}
+
+// keptReferences lists what the module block of a call that is kept names.
+func (m *module) keptReferences() []hcl.Traversal {
+	refs := itemReferences("", m.call.Arguments...)
+	if lifecycle := m.callLifecycle(); lifecycle != nil {
+		refs = append(refs, itemReferences("", lifecycle)...)
+	}
+	for _, passed := range m.call.Providers {
+		refs = append(refs, references(passed.Key)...)
+	}
+	return refs
 }
 
 func (b *body) callArgument(arg *configs.Item, v *configs.Variable) *syntax.Item {

@@ -19,7 +19,7 @@ func (b *body) lifecycle(source *configs.Item) *syntax.Item {
 			part = b.condition(item)
 		case item.IsBlock():
 			part = b.block(item, "lifecycle."+item.Name+".")
-		case isStatic(source, item):
+		case isStatic(b.top+".lifecycle.", item.Name):
 			part = &syntax.Item{Name: item.Name, Value: b.verbatim(item.Expr), Static: true, Comments: item.Comments}
 		case item.Name == "replace_triggered_by" && b.target.resource != nil:
 			part = b.triggers(item)
@@ -76,7 +76,7 @@ func (b *body) triggers(item *configs.Item) *syntax.Item {
 	}
 	for _, expr := range source.Exprs {
 		v := b.eval(expr)
-		if v.Failure() != nil {
+		if v.Failure() != nil || v.IsNull() {
 			continue
 		}
 		refs := []syntax.Expr{v.Expr()}
@@ -99,12 +99,11 @@ func (b *body) triggers(item *configs.Item) *syntax.Item {
 	return &syntax.Item{Name: item.Name, Value: list, Static: true, Comments: item.Comments}
 }
 
-// keepKeysOf has the walk start again with the named resources not unrolled, so that a late key can pick from them.
 func (b *body) keepKeysOf(refs []hcl.Traversal, at hcl.Range) {
 	for _, t := range refs {
 		addr, _, _ := addrs.CutResource(t)
 		if r := b.module.resourceAt[addr]; r != nil && !b.w.keyed[r] {
-			b.w.keyed[r], b.w.again = true, true
+			b.w.keepKeys(r)
 		}
 	}
 	if !b.w.again && !b.w.failed {

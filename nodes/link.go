@@ -10,7 +10,7 @@ import (
 // link does what needs all the blocks at once, before any file is written:
 // their final names, their order, and which locals are named.
 func (w *walk) link() {
-	root := w.scopes[0][0]
+	root := w.rootScope()
 	w.carryMoves()
 	root.eachBlock(func(b *block) { w.blocks = append(w.blocks, b) })
 	w.blocks = append(w.blocks, w.sortedLoose()...)
@@ -48,15 +48,5 @@ func (w *walk) link() {
 func (w *walk) sortedLoose() []*block {
 	return slices.SortedStableFunc(slices.Values(w.loose), func(a, b *block) int {
 		return cmp.Or(cmp.Compare(a.at.Start.Line, b.at.Start.Line), cmp.Compare(a.at.Start.Column, b.at.Start.Column))
-	})
-}
-
-// dropNeedlessRemovals drops the removed blocks that repeat one, or that name something which is declared.
-func (w *walk) dropNeedlessRemovals(named map[string]*block) {
-	seen := map[string]bool{}
-	w.blocks = slices.DeleteFunc(w.blocks, func(b *block) bool {
-		needless := b.removes != "" && (seen[b.removes] || named[b.removes] != nil)
-		seen[b.removes] = true
-		return needless
 	})
 }

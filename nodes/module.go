@@ -145,3 +145,27 @@ func (m *module) owner() *registry.Entry {
 	}
 	return m.entry
 }
+
+// isGuarded reports whether anything in a module, at any depth, is guarded.
+func isGuarded(m *configs.Module) bool {
+	return anyModule(m, func(m *configs.Module) bool {
+		for _, r := range m.Resources {
+			if r.Guarded {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func anyModule(m *configs.Module, match func(*configs.Module) bool) bool {
+	if match(m) {
+		return true
+	}
+	for _, call := range m.Calls {
+		if anyModule(call.Module, match) {
+			return true
+		}
+	}
+	return false
+}

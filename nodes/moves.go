@@ -8,159 +8,111 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
-// maxFormer bounds the places of one object. Renames at several levels multiply.
-const maxFormer = 256
-
-// formerPlaces follows the moved blocks of the modules around an object back from its origin.
-func (b *block) formerPlaces(object *Object) []Place {
-	if len(object.Origin.Steps) == 0 || b.call != nil && b.call.parent.isRoot() && b.scope.w.registry == nil {
-		return nil // The root module's own moved blocks are written as they stand.
-	}
-	innermost := b.scope
-	if b.call != nil {
-		innermost = b.scope.parent
-	}
-	var places []Place
-	for _, origin := range slices.Backward(innermost.history(object.Origin, object.Repeated)[1:]) {
-		unrolled := b.resource != nil && (b.resource.unrolled || b.resource.argument == nil && b.resource.resource.unrolls())
-		places = append(places, Place{Origin: origin, Address: generatedAddress(b.scope.module.owner(), origin, unrolled)})
-	}
-	return places
-}
-
-// history returns an origin and then those before it, newest first. A module's
-// moves apply wherever the module itself has been, so each level is undone in
-// turn, from this one out.
-func (s *scope) history(now addrs.Path, repeated bool) []addrs.Path {
-	origins := []addrs.Path{now}
-	var seen map[string]bool
-	for ; s != nil; s = s.parent {
-		for i := 0; i < len(origins) && len(origins) < maxFormer; i++ {
-			for _, move := range s.module.Moves {
-				if seen == nil {
-					seen = map[string]bool{now.String(): true}
-				}
-				if earlier, ok := undo(move, s.steps, origins[i], repeated); ok && !seen[earlier.String()] {
-					seen[earlier.String()], origins = true, append(origins, earlier)
-				}
-			}
-		}
-	}
-	return origins
-}
-
-// undo returns where an object was before a move that is written under the given calls.
-func undo(move *configs.Move, under []addrs.Step, now addrs.Path, repeated bool) (addrs.Path, bool) {
-	from, to := move.From.Under(under), move.To.Under(under)
-	if len(now.Steps) < len(to.Steps) {
-		return now, false
-	}
-	if !to.IsCall() {
-		whole := from.Key == addrs.Key{} && to.Key == addrs.Key{}
-		if whole {
-			from.Key, to.Key = now.Key, now.Key
-		}
-		return from, (whole || !repeated) && slices.Equal(now.Steps, to.Steps) && now.Resource == to.Resource && now.Key == to.Key
-	}
-	last, before := len(to.Steps)-1, len(from.Steps)-1
-	whole := from.Steps[before].Key == addrs.Key{} && to.Steps[last].Key == addrs.Key{}
-	if whole {
-		from.Steps[before].Key, to.Steps[last].Key = now.Steps[last].Key, now.Steps[last].Key
-	}
-	if !slices.Equal(now.Steps[:last+1], to.Steps) || !whole && repeated && now.IsCall() && len(now.Steps) == last+1 {
-		return now, false
-	}
-	now.Steps = slices.Concat(from.Steps, now.Steps[last+1:])
-	return now, true
-}
-
-// location is where something in a module ended up: a block, and what follows its address.
-type location struct {
-	block *block
-	rest  string
-}
-
-func (l location) expr() syntax.Expr {
-	if l.rest == "" {
-		return l.block.symbol
-	}
-	return &syntax.Suffixed{Symbol: l.block.symbol, Suffix: l.rest}
-}
-
-// locate finds a resource's instance, or anything in a call that is kept.
-func (s *scope) locate(p addrs.Path) (location, bool) {
-	if len(p.Steps) > 0 {
-		step, child := p.Steps[0], s.module.child[p.Steps[0].Call]
-		if child == nil {
-			return location{}, false
-		}
-		c := s.calls[child.position]
-		p.Steps = p.Steps[1:]
-		if c.kept != nil {
-			if rest := p.String(); rest != "" {
-				return location{c.kept, step.Key.String() + "." + rest}, true
-			}
-			return location{c.kept, step.Key.String()}, true
-		}
-		if i := slices.Index(c.keys, step.Key); i >= 0 && i < len(c.scopes) {
-			return c.scopes[i].locate(p)
-		}
-		return location{}, false
-	}
-	r := s.module.resourceAt[p.Resource]
-	if r == nil || len(s.resources[r.position].blocks) == 0 {
-		return location{}, false
-	}
-	state := s.resources[r.position]
-	if !state.unrolled {
-		return location{state.blocks[0], p.Key.String()}, true
-	}
-	if i := slices.Index(state.keys, p.Key); i >= 0 {
-		return location{state.blocks[i], ""}, true
-	}
-	return location{}, false
-}
-
-// carryMoves writes the moved blocks that no object's history can hold: the
-// root's own, and those that end inside a block whose instances are late.
+// carryMoves writes the moved blocks that no Object.Former holds.
 func (w *walk) carryMoves() {
+	if w.registry == nil {
+		w.carryBetweenOrigins()
+		return
+	}
+	started := map[string]bool{}
+	w.eachMove(func(s *scope, move *configs.Move) { s.carryBetweenNames(move, started) })
+}
+
+func (w *walk) eachMove(visit func(*scope, *configs.Move)) {
 	for _, m := range w.modules {
 		for _, s := range w.scopes[m.id] {
 			for _, move := range m.Moves {
-				s.carryMove(move)
+				visit(s, move)
 			}
 		}
 	}
 }
 
-func (s *scope) carryMove(move *configs.Move) {
-	write := func(from addrs.Path, to syntax.Expr) {
-		b := newBlock(s, s.fileAt(move.Block.Range), move.Block.Range)
-		b.item = &syntax.Item{Name: "moved", Comments: move.Block.Comments, Body: []*syntax.Item{keyword("from", from.String()), {Name: "to", Value: to, Static: true}}}
-		s.keep(b)
+func (s *scope) writeMove(source *configs.Item, from, to syntax.Expr) {
+	b := newBlock(s, s.fileAt(source.Range), source.Range)
+	b.item = &syntax.Item{Name: "moved", Comments: source.Comments, Body: []*syntax.Item{{Name: "from", Value: from, Static: true}, {Name: "to", Value: to, Static: true}}}
+	s.keep(b)
+}
+
+func addressExpr(p addrs.Path) syntax.Expr { return &syntax.Name{Text: p.String()} }
+
+// carryBetweenOrigins is for a root module, whose state holds origins. Terraform
+// gets the moves that it would have found in the modules, and chains them as it
+// would have. Only one that alone leads into an inlined resource is left to that
+// resource's history, so that it is not written unless the state is to be carried.
+func (w *walk) carryBetweenOrigins() {
+	mentions := map[*resourceState]int{}
+	w.eachMove(func(s *scope, move *configs.Move) {
+		from, to := s.resourceAt(move.From), s.resourceAt(move.To)
+		if mentions[to]++; from != to {
+			mentions[from]++
+		}
+	})
+	w.eachMove(func(s *scope, move *configs.Move) {
+		from, to := move.From.Under(s.steps), move.To.Under(s.steps)
+		if r := s.resourceAt(move.To); r != nil && !r.scope.isRoot() && mentions[r] == 1 && (!r.late || isWhole(move)) {
+			r.lastMove = &configs.Move{From: from, To: to}
+		} else {
+			s.writeMove(move.Block, addressExpr(from), addressExpr(to))
+		}
+	})
+}
+
+// carryBetweenNames is for an app, whose state holds generated names. It writes a
+// move that starts or ends in a part of a block, since no object stands for that.
+func (s *scope) carryBetweenNames(move *configs.Move, started map[string]bool) {
+	write := func(from, to syntax.Expr) {
+		if text := syntax.String(from, syntax.Exact); !started[text] {
+			started[text] = true
+			s.writeMove(move.Block, from, to)
+		}
 	}
-	target, found := s.locate(move.To)
+	end := s.destination(move)
+	source, declared := s.locate(move.From)
+	leavesPart := declared && source.isPart()
+	if r := s.resourceAt(end); leavesPart && r != nil && r.unrolled && isWhole(move) && end.Key == (addrs.Key{}) {
+		for i, b := range r.blocks {
+			write(location{source.block, source.rest + r.keys[i].String()}.expr(), b.symbol)
+		}
+		return
+	}
+	target, found := s.locate(end)
 	switch {
-	case s.isRoot() && !s.leadsIntoModules(move):
-		write(move.From, &syntax.Name{Text: move.To.String()})
-	case !found || !target.hides(move):
-	case s.w.registry != nil:
-		// An app's state holds generated names, and a root module's holds origins.
-		write(generatedAddress(s.module.owner(), move.From.Under(s.steps), false), target.expr())
-	default:
-		for _, place := range s.parent.history(addrs.Path{Steps: s.steps}, false) {
-			write(move.From.Under(place.Steps), &syntax.Name{Text: move.To.Under(place.Steps).String()})
+	case !found:
+	case leavesPart:
+		write(source.expr(), target.expr())
+	case !isWhole(move) && (target.block.call != nil || target.block.resource.late), target.block.call != nil && target.isPart():
+		to := target.expr()
+		for _, origin := range s.history(move.From.Under(s.steps), false) {
+			from := addressExpr(generatedAddress(s.module.owner(), origin, false))
+			write(from, to)
+			to = from
 		}
 	}
 }
 
-// hides reports whether a move is about a part of a block that stands for many.
-func (l location) hides(move *configs.Move) bool {
-	keyed := lastKey(move.From) != addrs.Key{} || lastKey(move.To) != addrs.Key{}
-	if l.block.call != nil {
-		return l.rest != "" || keyed && l.block.call.argument != nil
+// destination follows a move's target through the module's other moves.
+func (s *scope) destination(move *configs.Move) addrs.Path {
+	end := move.To
+	for others := slices.Clone(s.module.Moves); ; {
+		others = slices.DeleteFunc(others, func(other *configs.Move) bool { return other == move })
+		i := slices.IndexFunc(others, func(other *configs.Move) bool {
+			next, ok := undo(&configs.Move{From: other.To, To: other.From}, nil, end, false)
+			if ok {
+				end = next
+			}
+			return ok
+		})
+		if i < 0 {
+			return end
+		}
+		move = others[i]
 	}
-	return l.block.resource.late && keyed
+}
+
+// isWhole reports a move that takes all instances along.
+func isWhole(move *configs.Move) bool {
+	return lastKey(move.From) == addrs.Key{} && lastKey(move.To) == addrs.Key{}
 }
 
 func lastKey(p addrs.Path) addrs.Key {
@@ -168,23 +120,4 @@ func lastKey(p addrs.Path) addrs.Key {
 		return p.Steps[len(p.Steps)-1].Key
 	}
 	return p.Key
-}
-
-// leadsIntoModules reports a root's move that later ones continue into an
-// inlined call, where it is part of an object's history.
-func (s *scope) leadsIntoModules(move *configs.Move) bool {
-	for range s.module.Moves {
-		next := slices.IndexFunc(s.module.Moves, func(other *configs.Move) bool {
-			return other != move && withoutKeys(other.From).String() == withoutKeys(move.To).String()
-		})
-		if next < 0 {
-			break
-		}
-		move = s.module.Moves[next]
-	}
-	if len(move.To.Steps) == 0 {
-		return false
-	}
-	child := s.module.child[move.To.Steps[0].Call]
-	return child != nil && s.calls[child.position].kept == nil
 }

@@ -20,10 +20,14 @@ func generatedAddress(entry *registry.Entry, origin addrs.Path, unrolled bool) a
 	}
 	prefix := ""
 	for i, step := range origin.Steps {
-		if prefix = addrs.Join(prefix, step.Call); origin.IsCall() && i == len(origin.Steps)-1 {
-			return addrs.Path{Steps: []addrs.Step{{Call: prefix, Key: step.Key}}}
+		if origin.IsCall() && i == len(origin.Steps)-1 {
+			// Even "this" is kept, or the name would be that of the call around it.
+			if prefix != "" {
+				step.Call = prefix + "_" + step.Call
+			}
+			return addrs.Path{Steps: []addrs.Step{step}}
 		}
-		prefix += step.Key.Suffix()
+		prefix = addrs.Join(prefix, step.Call) + step.Key.Suffix()
 	}
 	address, key := addrs.Path{Resource: origin.Resource}, origin.Key
 	if !unrolled {
@@ -54,20 +58,10 @@ func patterned(pattern, prefix, label string, key addrs.Key) string {
 // settleNames resolves, or reports, two origins with one address.
 func (w *walk) settleNames() map[string]*block {
 	if w.registry == nil {
-		count := map[string]int{}
-		for _, b := range w.blocks {
-			if b.symbol != nil {
-				count[b.symbol.Text]++
-			}
-		}
-		for _, b := range w.blocks {
-			if b.symbol != nil && count[b.symbol.Text] > 1 && b.origin.String() != b.symbol.Text {
-				b.rename(withSuffix(b.address, "_"+addrs.Hash(b.origin.String())))
-			}
-		}
+		w.separateNames()
 	}
 	named := make(map[string]*block, len(w.blocks))
-	checks := map[string]bool{}
+	checks := names{}
 	for _, b := range w.blocks {
 		switch {
 		case b.symbol != nil:
@@ -79,10 +73,52 @@ func (w *walk) settleNames() map[string]*block {
 				b.item.Labels = []string{b.address.Steps[0].Call}
 			}
 		case b.item.Name == "check" && len(b.item.Labels) == 1:
-			b.item.Labels = []string{unused(b.item.Labels[0], checks)}
+			b.item.Labels = []string{checks.unused(b.item.Labels[0])}
 		}
 	}
 	return named
+}
+
+// separateNames adds a hash to the generated names that clash in a root module. A
+// name clashes also with a call that is inlined, and with what the root has moved
+// or removed, since the state may still have something there.
+func (w *walk) separateNames() {
+	root := w.root()
+	count, left := map[string]int{}, map[string]int{}
+	for _, b := range w.blocks {
+		if b.symbol != nil {
+			count[b.symbol.Text]++
+		}
+	}
+	for _, call := range root.Calls {
+		left["module."+call.Name]++
+	}
+	for _, move := range root.Moves {
+		left[outermost(move.From)]++
+	}
+	for _, removal := range root.Removals {
+		left[outermost(removal.From)]++
+	}
+	for _, b := range w.blocks {
+		if b.symbol == nil || b.origin.String() == b.symbol.Text {
+			continue
+		}
+		others := count[b.symbol.Text] - 1 + left[b.symbol.Text]
+		if r := b.resource; r != nil && r.lastMove != nil && isWhole(r.lastMove) && r.lastMove.From.String() == b.symbol.Text {
+			others-- // It goes back to where it came from.
+		}
+		if others > 0 {
+			b.rename(withSuffix(b.address, "_"+addrs.Hash(b.origin.String())))
+		}
+	}
+}
+
+// outermost returns the address of the root's block that a path is, or is in.
+func outermost(p addrs.Path) string {
+	if len(p.Steps) > 0 {
+		return "module." + p.Steps[0].Call
+	}
+	return p.Resource.String()
 }
 
 // place is the line to change in order to rename a block.
@@ -103,11 +139,11 @@ func withSuffix(p addrs.Path, suffix string) addrs.Path {
 
 // nameLocals gives the locals that are written valid names that differ. Nothing is stored under them.
 func (w *walk) nameLocals(locals []*syntax.Local) {
-	taken := map[string]bool{}
+	taken := names{}
 	for _, b := range w.loose {
 		if b.item.Name == "locals" {
 			for _, item := range b.item.Body {
-				taken[item.Name] = true
+				taken.unused(item.Name)
 			}
 		}
 	}
@@ -116,16 +152,20 @@ func (w *walk) nameLocals(locals []*syntax.Local) {
 		if l.Name = addrs.Clean(l.Name); !hclsyntax.ValidIdentifier(l.Name) {
 			l.Name = "_" + l.Name
 		}
-		l.Name = unused(l.Name, taken)
+		l.Name = taken.unused(l.Name)
 		w.locals[l.File] = append(w.locals[l.File], l)
 	}
 }
 
-func unused(name string, taken map[string]bool) string {
+// names has those that are taken, each with the last number that was tried after it.
+type names map[string]int
+
+func (taken names) unused(name string) string {
 	free := name
-	for n := 2; taken[free]; n++ {
-		free = name + "_" + strconv.Itoa(n)
+	for taken[free] > 0 {
+		taken[name]++
+		free = name + "_" + strconv.Itoa(taken[name])
 	}
-	taken[free] = true
+	taken[free] = 1
 	return free
 }

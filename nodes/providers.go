@@ -95,10 +95,10 @@ func (b *builder) providerOf(r *resource) syntax.Expr {
 }
 
 // keyedProvider returns the provider argument of a root resource that picks an instance of its provider.
-func (r *resource) keyedProvider() hclsyntax.Expression {
+func (r *resource) keyedProvider() target {
 	for _, item := range r.module.Opaque {
 		if addressOf(item) == r.Addr {
-			return exprOf(configs.Find(item.Body, "provider"))
+			return readTarget(exprOf(configs.Find(item.Body, "provider")))
 		}
 	}
 	return nil
@@ -110,13 +110,14 @@ func (b *body) passedProviders(m *module) *syntax.Item {
 	passed := &syntax.Object{}
 	inherits := true
 	seen := map[string]bool{}
+	var names []string
 	pass := func(inChild configs.ProviderRef, key hclsyntax.Expression) {
 		source := m.ProviderSource(inChild.Name)
 		ref, ok := p.resolve(m, source, inChild.Alias)
 		if !ok || seen[inChild.String()] || source == builtinProvider {
 			return
 		}
-		seen[inChild.String()] = true
+		seen[inChild.String()], names = true, append(names, ref.Name)
 		var value syntax.Expr = &syntax.Name{Text: ref.String()}
 		if key != nil {
 			value = &syntax.Index{Collection: value, Key: b.eval(key).Expr()}
@@ -140,6 +141,7 @@ func (b *body) passedProviders(m *module) *syntax.Item {
 	if inherits {
 		return nil
 	}
+	b.w.settings.passed = append(b.w.settings.passed, names...)
 	return &syntax.Item{Name: "providers", Value: passed, Static: true}
 }
 

@@ -35,24 +35,30 @@ func conditionReferences(conditions []*configs.Condition) []hcl.Traversal {
 	return all
 }
 
-// bodyReferences lists what a block's body names, less the iterators of its dynamic blocks.
+// bodyReferences lists what a top-level block's body names, less the iterators of its dynamic blocks.
 func bodyReferences(block *configs.Item) []hcl.Traversal {
+	return itemReferences(block.Name+".", block.Body...)
+}
+
+// itemReferences takes the path to the items, as isStatic does.
+func itemReferences(path string, items ...*configs.Item) []hcl.Traversal {
 	var all []hcl.Traversal
-	for _, item := range block.Body {
+	for _, item := range items {
 		switch {
 		case item.Name == "dynamic" && item.IsBlock():
 			iterator := iteratorOf(item)
-			all = append(all, references(exprOf(configs.Find(item.Body, "for_each")))...)
 			for _, part := range item.Body {
-				if part.Name == "for_each" || part.Name == "iterator" {
-					continue
+				switch inner := itemReferences("dynamic.", part); part.Name {
+				case "for_each":
+					all = append(all, inner...)
+				case "iterator":
+				default:
+					all = append(all, slices.DeleteFunc(inner, func(t hcl.Traversal) bool { return t.RootName() == iterator })...)
 				}
-				inner := bodyReferences(&configs.Item{Body: []*configs.Item{part}})
-				all = append(all, slices.DeleteFunc(inner, func(t hcl.Traversal) bool { return t.RootName() == iterator })...)
 			}
 		case item.IsBlock():
-			all = append(all, bodyReferences(item)...)
-		case !isStatic(block, item):
+			all = append(all, itemReferences(path+item.Name+".", item.Body...)...)
+		case !isStatic(path, item.Name):
 			all = append(all, hclsyntax.Variables(item.Expr)...)
 		}
 	}
@@ -69,14 +75,35 @@ func iteratorOf(dynamic *configs.Item) string {
 	return dynamic.Labels[0]
 }
 
-// isStatic reports an argument that Terraform reads as keywords or addresses, and does not evaluate.
-func isStatic(block, arg *configs.Item) bool {
-	switch block.Name + "." + arg.Name {
-	case "lifecycle.ignore_changes", "provisioner.when", "provisioner.on_failure", "action_trigger.events",
-		"variable.type", "output.type", "terraform.experiments", "removed.from", "moved.from", "moved.to",
-		"import.provider", "action.provider", "resource.provider", "data.provider", "module.providers":
-		return true
+// isStatic reports an argument that Terraform reads as keywords or addresses, and
+// does not evaluate. The path has the type of each block around it from the top
+// level down, with a dot after each: a provider's own blocks can have these names too.
+func isStatic(path, name string) bool {
+	switch path {
+	case "resource.", "data.", "ephemeral.", "import.", "action.":
+		return name == "provider"
+	case "resource.lifecycle.":
+		return name == "ignore_changes"
+	case "resource.lifecycle.action_trigger.":
+		return name == "events"
+	case "resource.provisioner.", "removed.provisioner.":
+		return name == "when" || name == "on_failure"
+	case "variable.", "output.":
+		return name == "type"
+	case "terraform.":
+		return name == "experiments" || name == "language"
+	case "removed.", "moved.":
+		return name == "from" || name == "to"
+	case "module.":
+		return name == "providers"
 	default:
 		return false
 	}
+}
+
+// without returns a copy of a block that lacks the items with these names.
+func without(block *configs.Item, names ...string) *configs.Item {
+	rest := *block
+	rest.Body = slices.DeleteFunc(slices.Clone(block.Body), func(item *configs.Item) bool { return slices.Contains(names, item.Name) })
+	return &rest
 }

@@ -16,20 +16,20 @@ import (
 // versionsFile holds the requirements where the root has no place for them.
 const versionsFile = "versions.tf"
 
-// settings are the output's terraform blocks, and what they asked for themselves.
+// settings are what the output's terraform blocks asked for themselves.
 type settings struct {
-	blocks       []*block
 	requirements []*configs.Requirement
 	versions     []string
+	// passed are the providers that module blocks name.
+	passed []string
 	// home is the block that gets the merged requirements.
 	home *block
 }
 
 // addSettings adds a terraform block, less its requirements.
 func (w *walk) addSettings(at *site, source *configs.Item, file string, requirements []*configs.Requirement) {
-	rest := *source
 	home := false
-	rest.Body = slices.DeleteFunc(slices.Clone(source.Body), func(item *configs.Item) bool {
+	for _, item := range source.Body {
 		if item.Name == "required_version" && !item.IsBlock() {
 			if v := at.Eval(item.Expr); v.IsKnown() && v.Certain().Type() == cty.String && !v.Certain().IsNull() {
 				w.settings.versions = append(w.settings.versions, v.Certain().AsString())
@@ -38,9 +38,8 @@ func (w *walk) addSettings(at *site, source *configs.Item, file string, requirem
 			}
 		}
 		home = home || item.Name == "required_providers"
-		return item.Name == "required_providers" || item.Name == "required_version"
-	})
-	b := at.wholeBlock(&rest, file)
+	}
+	b := at.wholeBlock(without(source, "required_providers", "required_version"), file)
 	w.noteBackend(at, source)
 	if home {
 		w.settings.requirements = append(w.settings.requirements, requirements...)
@@ -51,7 +50,6 @@ func (w *walk) addSettings(at *site, source *configs.Item, file string, requirem
 	if w.settings.home == nil || home {
 		w.settings.home = b
 	}
-	w.settings.blocks = append(w.settings.blocks, b)
 	w.loose = append(w.loose, b)
 }
 
@@ -60,7 +58,7 @@ func (w *walk) writeRequirements() {
 	items := w.mergedRequirements()
 	home := w.settings.home
 	if home == nil && len(items) > 0 {
-		home = newBlock(w.scopes[0][0], versionsFile, hcl.Range{})
+		home = newBlock(w.rootScope(), versionsFile, hcl.Range{})
 		home.item = &syntax.Item{Name: "terraform"}
 		w.blocks = append(w.blocks, home)
 	}
@@ -100,6 +98,14 @@ func (w *walk) mergedRequirements() (items []*syntax.Item) {
 	for _, r := range w.settings.requirements {
 		constraints[r.Name] = append(constraints[r.Name], r.Versions...)
 	}
+	use := func(name string) {
+		if source := p.sources[name]; constraints[name] == nil && source != "" && source != (&configs.Module{}).ProviderSource(name) {
+			constraints[name] = []string{}
+		}
+	}
+	for _, name := range w.settings.passed {
+		use(name)
+	}
 	for _, m := range w.modules {
 		// What a root module's calls require counts whether or not they have instances.
 		if m.keep != "" || w.registry != nil && len(w.scopes[m.id]) == 0 && !w.hasInstances(m) {
@@ -114,10 +120,7 @@ func (w *walk) mergedRequirements() (items []*syntax.Item) {
 			constraints[name] = append(constraints[name], r.Versions...)
 		}
 		for _, r := range m.resources {
-			source := m.ProviderSource(r.Provider.Name)
-			if name := p.names[source]; constraints[name] == nil && (&configs.Module{}).ProviderSource(name) != source {
-				constraints[name] = []string{}
-			}
+			use(p.names[m.ProviderSource(r.Provider.Name)])
 		}
 	}
 	if len(versions) > 0 {

@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs"
-	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
@@ -33,7 +32,7 @@ func (b *builder) declareResource(m *module, config *configs.Resource) {
 	if lifecycle := configs.Find(config.Block.Body, "lifecycle"); lifecycle != nil {
 		r.enabled = configs.Find(lifecycle.Body, "enabled")
 	}
-	r.refs = slices.DeleteFunc(bodyReferences(config.Block), func(t hcl.Traversal) bool {
+	r.refs = slices.DeleteFunc(append(bodyReferences(config.Block), r.keyedProvider().references()...), func(t hcl.Traversal) bool {
 		return t.RootName() == "count" || t.RootName() == "each" || t.RootName() == "self"
 	})
 	m.resources, m.resourceAt[config.Addr] = append(m.resources, r), r
@@ -92,7 +91,7 @@ func (r *resource) render(state *resourceState, b *block, i int) {
 	if r.provider != nil {
 		head = append(head, &syntax.Item{Name: "provider", Value: r.provider, Static: true})
 	} else if keyed := r.keyedProvider(); keyed != nil {
-		head = append(head, &syntax.Item{Name: "provider", Value: at.target(keyed), Static: true})
+		head = append(head, &syntax.Item{Name: "provider", Value: at.address(nil, keyed), Static: true})
 	}
 	if at.w.Explain {
 		b.arguments = append(b.arguments, argument{deps: partial.Join(state.scope.existence, state.deps), at: r.at})
@@ -104,18 +103,4 @@ func (r *resource) render(state *resourceState, b *block, i int) {
 	b.item.Body = append(head, b.item.Body...)
 	b.uses = partial.Join(append(body.uses, state.scope.existence, state.deps)...)
 	b.nested = r.Check != ""
-}
-
-// namedDirectly returns the managed blocks of the resources that the block's source names.
-func (b *block) namedDirectly() (named []*block) {
-	if b.resource == nil {
-		return nil
-	}
-	r := b.resource.resource
-	for _, t := range slices.Concat(r.refs, references(exprOf(r.Count), exprOf(r.ForEach))) {
-		if addr, _, _ := addrs.CutResource(t); addr.Mode == addrs.Managed && r.module.resourceAt[addr] != nil {
-			named = append(named, b.scope.resources[r.module.resourceAt[addr].position].blocks...)
-		}
-	}
-	return named
 }

@@ -34,7 +34,7 @@ func ruleReferences(asserts []*registry.Assert, uniques []*registry.Unique) (ref
 }
 
 func (n *appRules) walk(w *walk) {
-	w.scopes[0][0].site().applyRules(w.registry.Asserts, w.registry.Uniques)
+	w.rootScope().site().applyRules(w.registry.Asserts, w.registry.Uniques)
 }
 
 func (s *site) applyRules(asserts []*registry.Assert, uniques []*registry.Unique) {

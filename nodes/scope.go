@@ -71,6 +71,8 @@ func (w *walk) newScope(m *module, parent *scope, step addrs.Step) *scope {
 	return s
 }
 
+func (w *walk) rootScope() *scope { return w.scopes[0][0] }
+
 func (s *scope) isRoot() bool { return s.parent == nil }
 
 // site returns a place in the module to evaluate at.

@@ -49,10 +49,10 @@ func (s *site) Resolve(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 	case root == "local" && m.locals[name] != nil:
 		return s.values[m.locals[name].slot], t[2:]
 	case root == "module" && m.child[name] != nil:
-		return s.calls[m.child[name].position].resolve(t)
+		return s.call(name).resolve(t)
 	}
 	if addr, rest, ok := addrs.CutResource(t); ok && m.resourceAt[addr] != nil {
-		return s.resources[m.resourceAt[addr].position].value, rest
+		return s.resource(addr).value, rest
 	}
 	return s.asWritten(t)
 }
@@ -94,7 +94,7 @@ func (s *site) dependencies(refs []hcl.Traversal) *partial.Deps {
 		if child := wholeCall(s.module, t); child != nil {
 			parts[i] = &partial.Deps{Fact: s.calls[child.position]}
 		} else if addr, _, _ := addrs.CutResource(t); s.module.resourceAt[addr] != nil {
-			parts[i] = &partial.Deps{Fact: s.resources[s.module.resourceAt[addr].position]}
+			parts[i] = &partial.Deps{Fact: listedResource{}, Parts: []*partial.Deps{{Fact: s.resource(addr)}}}
 		} else {
 			parts[i] = s.Touch(refs[i : i+1])
 		}
@@ -106,3 +106,8 @@ func (s *site) dependencies(refs []hcl.Traversal) *partial.Deps {
 type demanded struct{}
 
 func (demanded) IsFact() {}
+
+// listedResource marks a resource that a depends_on names itself, and not through a value.
+type listedResource struct{}
+
+func (listedResource) IsFact() {}

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -34,13 +35,14 @@ func (b *builder) declareTemplate(t *registry.Template) {
 }
 
 func (n *template) walk(w *walk) {
-	root := w.scopes[0][0]
+	root := w.rootScope()
 	if holds, _, _ := root.site().holds(n.Condition, "A file's condition"); !holds {
 		return
 	}
 	for _, source := range n.Blocks {
 		if source.Name == "terraform" {
-			w.addSettings(root.site(), source, n.File, n.Requirements)
+			// No module's output may stand here, so its value has to.
+			w.addSettings(cmp.Or(w.inlined, w).rootScope().site(), source, n.File, n.Requirements)
 		} else {
 			w.addLoose(root.site(), source, n.File)
 		}

@@ -122,6 +122,9 @@ func (w *walk) run() {
 	w.copyModules()
 }
 
+// keepKeys has the walk start again with a resource not unrolled, so that a late key can pick from it.
+func (w *walk) keepKeys(r *resource) { w.keyed[r], w.again = true, true }
+
 // stopped reports, once, that a limit was passed.
 func (w *walk) stopped() bool {
 	if failure := w.budget.Exceeded; failure != nil {
