@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -81,7 +82,10 @@ func (c *comparison) warnTakenOver(name string, file *folder.File, written bool)
 	}
 	var lacking string
 	if missing := c.missingFrom(name); len(missing) > 0 && file.Data != nil {
-		lacking = " It lacks " + enumerate(missing) + ", which other files may refer to."
+		lacking = " It lacks " + enumerate(missing) + "."
+		if users := c.filesNaming(missing); len(users) > 0 {
+			lacking += " Until that is added, Terraform will reject the folder for the references in " + enumerate(users) + "."
+		}
 	}
 	c.warn("Taken-over file is out of date", "%s %s, so tfexpand leaves it alone, but %s.%s Bring it up to date by hand, or delete it to have it generated again.",
 		c.at.file(name), why, how, lacking)
@@ -106,6 +110,21 @@ func (c *comparison) missingFrom(name string) (missing []string) {
 		}
 	}
 	return missing
+}
+
+// filesNaming returns the files to be written that refer to any of the blocks.
+func (c *comparison) filesNaming(blocks []string) (names []string) {
+	quoted := make([]string, len(blocks))
+	for i, block := range blocks {
+		quoted[i] = regexp.QuoteMeta(block)
+	}
+	reference := regexp.MustCompile(`[^\w.-](` + strings.Join(quoted, "|") + `)[^\w-]`)
+	for _, file := range c.result.Files {
+		if c.theirs[file.Name] == nil && reference.Match(file.Data) {
+			names = append(names, file.Name)
+		}
+	}
+	return names
 }
 
 // planCopy plans a module's file, which has no marker: only the manifest says that it is ours.

@@ -394,3 +394,13 @@ func TestSensitiveValuesAreNotShown(t *testing.T) {
 		}
 	}
 }
+
+func TestTakenOverFileLacksWhatOthersReferTo(t *testing.T) {
+	s := newSite(t, "name: shop\nteam: core\nresources: {buckets: [{name: ab}]}")
+	s.embedded = true
+	s.generate()
+	s.takeOver("buckets.tf")
+	s.app = "name: shop\nteam: core\nresources: {buckets: [{name: ab}, {name: a}]}"
+	s.generate()
+	wantSaid(t, s.warnings, "Terraform will reject the folder for the references in iam.tf.")
+}

@@ -82,8 +82,8 @@ func TestFlattenWritesAllOrNothing(t *testing.T) {
 	needUnix(t)
 	e := newEstate(t, nil)
 	e.flatten()
-	e.write(map[string]string{"live/node/main.tf": strings.Replace(nodeModule, "var.name", "var.nmae", 1)})
-	e.refused("nmae")
+	e.write(map[string]string{"live/node/main.tf": strings.Replace(nodeModule, "var.name", "var.title", 1)})
+	e.refused("title")
 
 	// The last file cannot be written, or only through a link that leads out.
 	e.write(map[string]string{"live/node/main.tf": strings.Replace(nodeModule, "var.name", "1", 1), "live/z/z.txt": "z", "flat/z/z.txt/theirs": "", "other/keep": ""})

@@ -3,8 +3,11 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/url"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,6 +68,9 @@ func (c *comparison) guardState(found, theirs map[string]string) {
 	}
 	c.next.State = stateLocation(c.result.Backend)
 	last := c.last.State
+	if !maps.Equal(last, c.next.State) {
+		c.checkSiblings()
+	}
 	if c.adopting && found != nil {
 		last = stateLocation(found)
 	}
@@ -81,6 +87,37 @@ func (c *comparison) guardState(found, theirs map[string]string) {
 		"The backend of %s would change its %s. Terraform would find no state there, and would try to create everything again. "+
 			"Check APP_SERVICE, AWS_ACCOUNT_ID, AWS_REGION and whatever else the backend is made from. "+
 			"If the change is meant, give --switch-state, and then run \"terraform init -migrate-state\".", c.at, strings.Join(changes, ", and its ")))
+}
+
+// checkSiblings refuses the state of another of the app's output folders. That
+// can come about unseen where only the account sets the environments apart.
+func (c *comparison) checkSiblings() {
+	state := stateName(c.next.State)
+	if state == "" || len(c.environments) == 0 {
+		return
+	}
+	// A folder that cannot be read is reported by its own run.
+	fsys := os.DirFS(c.at.dir)
+	names, _ := fs.Glob(fsys, "*/"+manifest.Name)
+	for _, name := range append(names, manifest.Name) {
+		data, _ := fs.ReadFile(fsys, name)
+		sibling := place{c.at.dir, path.Dir(name)}
+		if other, err := manifest.Parse(plainText(data)); err == nil && sibling.String() != c.at.String() && stateName(other.State) == state {
+			c.fail("State is in use", "%s would keep its state at %s, as %s does, so applying one would destroy the other's resources. "+
+				"Check AWS_ACCOUNT_ID and the environments' account_id, or have the registry put APP_ENVIRONMENT in the backend's key. "+
+				"If an environment has been renamed, rename its folder too.", c.at, state, sibling)
+		}
+	}
+}
+
+// stateName names a state in a bucket. It is empty for any other, and if part
+// of the place is left to terraform init.
+func stateName(location map[string]string) string {
+	bucket, key := cmp.Or(location["bucket"], location["container_name"]), cmp.Or(location["key"], location["prefix"])
+	if bucket == "" || key == "" {
+		return ""
+	}
+	return path.Join(location["storage_account_name"], bucket, key)
 }
 
 // locatingArguments are those that say where the state is, in any of

@@ -266,3 +266,17 @@ func TestSwitchingPlatformNeedsAWord(t *testing.T) {
 	s.editPlatform(siteRegistry, "id: role", "id: other")
 	s.wantRefusals(noWord, "platform")
 }
+
+func TestChangedTableKeyIsRefused(t *testing.T) {
+	const app = "name: shop\nteam: core\nresources:\n  databases:\n    - name: events\n"
+	s := newSite(t, app+"      range_key: time\n")
+	s.embedded = true
+	s.generate()
+	for _, fields := range []string{"", "      range_key: time\n      range_key_type: N\n", "      range_key: time\n      hash_key: user\n"} {
+		s.app = app + fields
+		s.wantRefusals(noWord, "replace aws_dynamodb_table.db_events")
+	}
+	s.app = app + "      range_key: time\n      ttl_attribute: until\n"
+	s.generate()
+	s.wantWarnings()
+}

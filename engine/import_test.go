@@ -37,7 +37,7 @@ func oldSite(t *testing.T, name string) string {
 func TestMigration(t *testing.T) {
 	t.Parallel()
 	tofutest.Tool(t, "python3")
-	for _, name := range []string{"aws", "bindings", "collections", "conditions", "python", "templates"} {
+	for _, name := range []string{"aws", "bindings", "collections", "conditions", "drift", "python", "templates"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, tofu := oldSite(t, name), tofutest.Tofu(t)

@@ -23,9 +23,6 @@ type Outcome struct {
 	// Plan is nil if the job was only checked, or failed before it was planned.
 	Plan  *Plan
 	Diags hcl.Diagnostics
-	// Template marks a base app that was passed over, because it has never been
-	// generated and one of its own environments has its unique values.
-	Template bool
 
 	claims  []claim
 	pending *pending
@@ -33,7 +30,8 @@ type Outcome struct {
 
 // Batch runs many jobs in parallel. A job that fails does not stop the others,
 // and the outcomes are in the order of the jobs, whatever the parallelism.
-// Jobs that share a value which the registry wants unique all fail.
+// Apps that share a value which the registry wants unique all fail, and so do
+// jobs that share an output folder or a state.
 type Batch struct {
 	Jobs    []Job
 	Options Options
@@ -71,7 +69,7 @@ func (b Batch) Write(ctx context.Context) []Outcome {
 		b.Planned(outcomes)
 	}
 	b.each(ctx, outcomes, func(o *Outcome) hcl.Diagnostics {
-		if o.Template || o.Diags.HasErrors() {
+		if o.Diags.HasErrors() {
 			return nil
 		}
 		return o.pending.write(ctx)
@@ -94,7 +92,6 @@ func (b Batch) expand(ctx context.Context, then func(*Expansion, *Outcome) hcl.D
 		o.claims = claimsOf(o.Job, x)
 		return append(diags, then(x, o)...)
 	})
-	markTemplates(outcomes)
 	reportClashes(outcomes)
 	return outcomes
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,13 +15,18 @@ type claim struct {
 	at hcl.Range
 }
 
-type claimed struct{ label, value string }
+type claimed struct {
+	label, value string
+	// own marks a value of tfexpand's, not the registry's. Not even the
+	// environments of one app can share it.
+	own bool
+}
 
 func claimsOf(job Job, x *Expansion) []claim {
 	app := hcl.Range{Filename: cmp.Or(job.App.Filename, "app.yaml")}
 	var claims []claim
 	if job.Out != "" {
-		claims = append(claims, claim{claimed{"output folder", filepath.ToSlash(filepath.Join(job.Out, job.App.Environment))}, app})
+		claims = append(claims, claim{claimed{"output folder", filepath.ToSlash(filepath.Join(job.Out, job.App.Environment)), true}, app})
 	}
 	for _, c := range x.result.Claims {
 		at := c.Range
@@ -30,44 +34,22 @@ func claimsOf(job Job, x *Expansion) []claim {
 			// The registry's line is the same for both sides of a clash.
 			at = app
 		}
-		claims = append(claims, claim{claimed{c.Label, c.Value}, at})
+		claims = append(claims, claim{claimed{c.Label, c.Value, false}, at})
+	}
+	if state := stateName(stateLocation(x.result.Backend)); state != "" {
+		claims = append(claims, claim{claimed{"state key", state, true}, app})
 	}
 	return claims
 }
 
-// markTemplates finds the base apps that only hold what their environments
-// share, as when production is an environment that changes nothing.
-func markTemplates(outcomes []Outcome) {
-	type inApp struct {
-		file string
-		claimed
-	}
-	taken := map[inApp]bool{}
-	for _, o := range outcomes {
-		if o.App.Environment != "" {
-			for _, c := range o.claims {
-				taken[inApp{o.App.Filename, c.claimed}] = true
-			}
-		}
-	}
-	for i := range outcomes {
-		o := &outcomes[i]
-		inherited := func(c claim) bool { return taken[inApp{o.App.Filename, c.claimed}] }
-		if o.App.Environment != "" || !slices.ContainsFunc(o.claims, inherited) {
-			continue
-		}
-		if _, err := os.Lstat(filepath.Join(o.Out, hashFile)); os.IsNotExist(err) {
-			*o = Outcome{Job: o.Job, Template: true}
-		}
-	}
+// holder is a job that has a value, and where it gets it from.
+type holder struct {
+	*Outcome
+	at hcl.Range
 }
 
-// reportClashes gives each side of a clash an error that names another side.
+// reportClashes tells each side of a clash of another side.
 func reportClashes(outcomes []Outcome) {
-	type holder struct {
-		*Outcome
-		at hcl.Range
-	}
 	holders := map[claimed][]holder{}
 	for i := range outcomes {
 		o := &outcomes[i]
@@ -80,25 +62,36 @@ func reportClashes(outcomes []Outcome) {
 	for i := range outcomes {
 		o := &outcomes[i]
 		for _, c := range o.claims {
-			all := holders[c.claimed]
-			if len(all) < 2 {
-				continue
+			if diag := o.clash(c, holders[c.claimed]); diag != nil {
+				o.Diags = append(o.Diags, diag)
 			}
-			other := all[0]
-			if other.Outcome == o {
-				other = all[1]
-			}
-			others := other.describe(other.at)
-			if len(all) > 2 {
-				others += fmt.Sprintf(", and by %d more", len(all)-2)
-			}
-			o.Diags = append(o.Diags, &hcl.Diagnostic{
-				Severity: hcl.DiagError, Summary: "Value is not unique", Subject: &c.at,
-				Detail: fmt.Sprintf("The %s %q of %s is also used by %s. Change one of them: until then neither is written.",
-					c.label, c.value, o.describe(hcl.Range{Filename: c.at.Filename}), others),
-			})
 		}
 		o.claims = nil
+	}
+}
+
+// clash is an error between apps. Between the environments of one app it is a
+// warning, since they need not all be deployed, or deployed side by side.
+func (o *Outcome) clash(c claim, all []holder) *hcl.Diagnostic {
+	rival := slices.IndexFunc(all, func(h holder) bool { return h.Outcome != o && (c.own || h.App.Filename != o.App.Filename) })
+	mine := o.describe(hcl.Range{Filename: c.at.Filename})
+	if rival >= 0 {
+		others := all[rival].describe(all[rival].at)
+		if len(all) > 2 {
+			others += fmt.Sprintf(", and by %d more", len(all)-2)
+		}
+		return &hcl.Diagnostic{
+			Severity: hcl.DiagError, Summary: "Value is not unique", Subject: &c.at,
+			Detail: fmt.Sprintf("The %s %q of %s is also used by %s. Change one of them: until then neither is written.", c.label, c.value, mine, others),
+		}
+	}
+	if all[0].Outcome == o {
+		return nil
+	}
+	return &hcl.Diagnostic{
+		Severity: hcl.DiagWarning, Summary: "Environment has no value of its own", Subject: &c.at,
+		Detail: fmt.Sprintf("The %s %q of %s is also used by %s. If both are to be applied, give the environment its own under environments.%s.",
+			c.label, c.value, mine, all[0].describe(all[0].at), o.App.Environment),
 	}
 }
 

@@ -57,4 +57,5 @@ func (c *console) initPlatform(dir string) {
 	} else {
 		c.out.Line("To use it, give --platform-root %s, or set PLATFORM_ROOT.", filepath.ToSlash(dir))
 	}
+	c.out.Line("An app that has been generated already needs --switch-platform, once.")
 }

@@ -175,6 +175,8 @@ entries:
       env_var: {output: name, target: environment}
     unique:
       cloud name of a table: *regional
+      # DynamoDB cannot change a table's keys, so that is guarded as a new name is.
+      cloud name with the keys of a table: expr:${output:keyed_name} in ${env:AWS_ACCOUNT_ID}/${env:AWS_REGION}
 
   - id: rds
     description: A PostgreSQL instance with a generated password. Its user and database are both called app.
@@ -256,11 +258,6 @@ assert:
       a role's inline policies may total 10,240, so AWS will refuse some of them.
       Split the app, or share resources, such as one bucket with several prefixes.",
       length(${collect:access_policy_json}), sum(values(${collect:policy_size})))
-
-unique:
-  state key: >-
-    hcl:join("/", compact(["${constant:project}-state-${env:AWS_ACCOUNT_ID}-${env:AWS_REGION}",
-    "apps", ${yaml:team}, ${env:APP_SERVICE|yaml:name}, ${env:APP_ENVIRONMENT|default:null}, "terraform.tfstate"]))
 
 files:
   - name: backend.tf

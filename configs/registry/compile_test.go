@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -166,6 +167,17 @@ entries:
 	equal(t, "arguments", fmt.Sprint(len(r.Entries[0].Call.Arguments), argument(t, r, in, "old.undeclared"), argument(t, r, in, "old.unused")), `2"a"null`)
 	if lenient, strict := r.Entries[0].Call.Module, r.Entries[1].Call.Module; lenient.Variable("undeclared") == nil || strict.Variable("undeclared") != nil || strict.Variable("unused").Nullable {
 		t.Error("only the lenient entry's module may change")
+	}
+}
+
+func TestLenientEntryWarnsOfRootOutputs(t *testing.T) {
+	modules := fstest.MapFS{
+		"m/main.tf":    {Data: []byte(`output "was_root" { value = 1 }`)},
+		"m/outputs.tf": {Data: []byte(`output "was_ignored" { value = 1 }`)},
+	}
+	_, diags := loadFrom(modules, "version: 1\nentries: [{id: a, module_path: m, output_file: a.tf, lenient: true}]")
+	if len(diags) != 1 || diags.HasErrors() || !strings.Contains(diags[0].Detail, `"was_root"`) {
+		t.Errorf("got %v", diags)
 	}
 }
 

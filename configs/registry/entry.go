@@ -111,6 +111,9 @@ func (c *compiler) arguments(d *draft, in scope) {
 	for _, pair := range vars.Members() {
 		name := pair.Key.Text
 		v := c.variable(d, pair.Key)
+		if v != nil && d.lenient && c.idleRef(d, v, pair) {
+			v = nil
+		}
 		if v == nil {
 			c.value(pair.Value, anything, scope{entry: d, item: in.item, dropped: true})
 			misspelt = append(misspelt, name)
@@ -129,7 +132,8 @@ func (c *compiler) arguments(d *draft, in scope) {
 		switch {
 		case !v.Required || vars.Get(v.Name) != nil:
 		case d.lenient && !reads(m, v.Name):
-			c.leaveUnbound(d, v)
+			c.warn(d.Call.Range, "Required variable not bound", "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Dir, v.Name)
+			leaveNull(d, v)
 		case d.lenient || configs.Suggest(v.Name, misspelt) == "":
 			c.fail(d.Call.Range, "Required variable not bound", "The variable %q, declared in %s on line %d, has no default. Give it a binding under vars.",
 				v.Name, v.Block.Range.Filename, v.Block.Range.Start.Line)

@@ -18,7 +18,7 @@ import (
 
 // input finishes a binding that reads a document, and adds its demands to the schema.
 func (c *compiler) input(b *Binding, w want, in scope) {
-	b.ty, b.truth = w.ty, w.truth
+	b.ty, b.truth, b.lenient = w.ty, w.truth, in.entry != nil && in.entry.lenient
 	b.Text = cmp.Or(b.Text, string(b.from)+":"+strings.Join(b.path, "."))
 	root := c.document(b, in)
 	if root == nil || len(b.path) == 0 {

@@ -3,6 +3,7 @@ package registry
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -34,10 +35,29 @@ func (c *compiler) undeclared(d *draft, key *yamldoc.Node) *configs.Variable {
 	return v
 }
 
-// leaveUnbound gives a default to a required variable that no resource uses.
-func (c *compiler) leaveUnbound(d *draft, v *configs.Variable) {
+// idleRef drops a ref: whose variable nothing uses, since the entry that it names may be absent.
+func (c *compiler) idleRef(d *draft, v *configs.Variable, bound yamldoc.Pair) bool {
 	m := d.Call.Module
-	c.warn(d.Call.Range, "Required variable not bound", "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Dir, v.Name)
+	others := slices.Clone(m.Checks)
+	for _, output := range m.Outputs {
+		others = append(others, output.Block)
+	}
+	for _, provider := range m.Providers {
+		others = append(others, provider.Block)
+	}
+	if !strings.Contains(bound.Value.Or(""), "ref:") || reads(m, v.Name) || anyReference(others, isVariable(v.Name)) {
+		return false
+	}
+	c.warn(bound.Key.Range, "Variable not used", "The module %s does not use %q, so this binding has no effect. Remove it.", m.Dir, v.Name)
+	if v.Required {
+		leaveNull(d, v)
+	}
+	return true
+}
+
+// leaveNull passes null for a required variable that no resource uses.
+func leaveNull(d *draft, v *configs.Variable) {
+	m := d.Call.Module
 	optional := *v
 	optional.Nullable, optional.Validations = true, nil
 	m.Variables = slices.Clone(m.Variables)
@@ -54,7 +74,11 @@ func reads(m *configs.Module, variable string) bool {
 	for _, call := range m.Calls {
 		items = append(append(items, call.Count, call.ForEach), call.Arguments...)
 	}
-	return anyReference(items, func(t hcl.Traversal) bool { return t.RootName() == "var" && addrs.NameAt(t, 1) == variable })
+	return anyReference(items, isVariable(variable))
+}
+
+func isVariable(name string) func(hcl.Traversal) bool {
+	return func(t hcl.Traversal) bool { return t.RootName() == "var" && addrs.NameAt(t, 1) == name }
 }
 
 func anyReference(items []*configs.Item, match func(hcl.Traversal) bool) bool {
@@ -89,4 +113,31 @@ func (c *compiler) ignoredFiles(d *draft) {
 	for _, p := range m.Providers {
 		note("the provider "+p.String(), p.Block.Range)
 	}
+}
+
+// dropIdleOutputs leaves out the outputs that nothing reads. No run has ever
+// checked those outside main.tf, so they may name what is long gone.
+func (c *compiler) dropIdleOutputs(d *draft) {
+	m := d.Call.Module
+	if m == nil {
+		return
+	}
+	m.Outputs = slices.DeleteFunc(slices.Clone(m.Outputs), func(o *configs.Output) bool {
+		if path.Base(o.Block.Range.Filename) == "main.tf" && !d.used[o.Name] {
+			c.warn(o.Block.Range, "Output is no longer a root output",
+				"The old script copied the output %q to the root module. If something reads it there, declare it in a template; if not, move it to outputs.tf.", o.Name)
+		}
+		return !d.used[o.Name]
+	})
+}
+
+// scriptTruth holds for all but false and a few texts, so an empty map or list is true.
+func scriptTruth(n *yamldoc.Node) bool {
+	if !n.Is(yamldoc.Scalar) {
+		return true
+	}
+	if value, ok := yamldoc.ParseBool(n.Text); ok && n.Plain && len(n.Text) > len("n") {
+		return value
+	}
+	return !slices.Contains([]string{"false", "0", "", "null"}, n.Text)
 }

@@ -80,7 +80,9 @@ func (c *compiler) compile(doc *yamldoc.Node) {
 	c.Asserts, c.Uniques = c.rules(doc, scope{})
 
 	for _, d := range c.entries {
-		c.outputMap(d)
+		if c.outputMap(d); d.lenient {
+			c.dropIdleOutputs(d)
+		}
 	}
 	c.closeChannels()
 	c.declareFields(doc)

@@ -79,10 +79,17 @@ func (in *Inputs) Read(b *Binding, item *Item) (Reading, bool) {
 		return p.Reading, false
 	}
 	var ok bool
-	if b.truth {
+	switch {
+	case b.lenient && b.truth:
+		p.Value, ok = cty.BoolVal(scriptTruth(p.node)), true
+	case b.truth:
 		p.Value, ok = p.fields.Truth(p.node)
-	} else {
+	default:
 		p.Value, ok = p.fields.Value(p.node, b.ty)
+		if ok && b.lenient && b.ty == cty.DynamicPseudoType && p.Value.Type() == cty.String {
+			// That another reader wants a string did not make it one for the old script.
+			p.Value = p.node.Untyped()
+		}
 	}
 	if !ok {
 		// The schema does not follow every type, such as a tuple's members.

@@ -161,6 +161,8 @@ type Binding struct {
 	path  []string
 	ty    cty.Type
 	truth bool
+	// lenient reads a value that has no type as the old script did.
+	lenient bool
 	// before is the binding that this one is the fallback of, or nil.
 	before *Binding
 }

@@ -61,7 +61,7 @@ func (c *compiler) term(t *binding.Term, w want, in scope) expression {
 		}
 	case binding.Collect:
 		b.Kind, b.Channel = Collect, t.Arg.S
-		if c.fits(w.takesMap(), b.Range, w, "a channel, which is a map,") {
+		if !in.dropped && c.fits(w.takesMap(), b.Range, w, "a channel, which is a map,") {
 			c.collect(b.Channel, b.Range, w)
 		}
 	default:

@@ -74,7 +74,7 @@ func (s *Stream) ProblemsJSON(problems []Problem) { encode(s, headerOf(problems)
 // RunJSON writes the result of generate, plan or validate.
 func (s *Stream) RunJSON(r Run) {
 	if !r.Recursive {
-		app := appJSON{Status: skipped, Resources: []resourceJSON{}, Files: []fileJSON{}, Refusals: []refusalJSON{}}
+		app := appJSON{Status: "skipped", Resources: []resourceJSON{}, Files: []fileJSON{}, Refusals: []refusalJSON{}}
 		if len(r.Outcomes) > 0 {
 			app = r.app(r.Outcomes[0])
 		}

@@ -88,9 +88,7 @@ func (s *Stream) Validated(r Run) {
 		return
 	}
 	for _, o := range r.Outcomes {
-		if !o.Template {
-			s.Line("%s is valid.", nameOf(o))
-		}
+		s.Line("%s is valid.", nameOf(o))
 	}
 }
 
@@ -101,8 +99,6 @@ func (s *Stream) many(r Run, counts func(tally) string) {
 		switch statusOf(o) {
 		case failed:
 			s.styled(red, nameOf(o)+": failed")
-		case skipped:
-			s.styled(faint, nameOf(o)+": skipped, as it is only the base of its environments")
 		case changed, refused:
 			s.Line("%s: %s", nameOf(o), counts(tallyOf(o)))
 			if r.Diff {

@@ -32,7 +32,6 @@ type status string
 
 const (
 	failed    status = "failed"
-	skipped   status = "skipped"
 	valid     status = "valid"
 	refused   status = "refused"
 	changed   status = "changed"
@@ -43,8 +42,6 @@ func statusOf(o engine.Outcome) status {
 	switch {
 	case o.Platform == nil || o.Diags.HasErrors():
 		return failed
-	case o.Template:
-		return skipped
 	case o.Plan == nil:
 		return valid
 	case len(o.Plan.Refusals) > 0:
@@ -66,7 +63,7 @@ func (r Run) census() string {
 		return "No apps below this folder."
 	}
 	var parts []string
-	for _, s := range []status{valid, changed, unchanged, skipped, refused, failed} {
+	for _, s := range []status{valid, changed, unchanged, refused, failed} {
 		if counts[s] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
 		}

@@ -35,3 +35,8 @@ output "names" {
   description = "The cloud names that it takes."
   value       = [local.name]
 }
+
+output "keyed_name" {
+  description = "The name with the keys. A change to any of them makes a new table."
+  value       = "${local.name} keyed by ${var.hash_key}:${var.hash_key_type}${var.range_key == null ? "" : " and ${var.range_key}:${var.range_key_type}"}"
+}
