@@ -38,7 +38,7 @@ func TestErrors(t *testing.T) {
 		"override with a move":   {override("", "moved {\nfrom = a.b\nto = a.c\n}"), "override.tf:1 Not allowed in an override file", "moved"},
 		"override of the type":   {override(`variable "v" { default = "x" }`, `variable "v" { type = number }`), "main.tf:1 Invalid value for variable", "number"},
 
-		"unknown argument":    {main(`variable "v" { defualt = 1 }`), "main.tf:1 Unknown argument", `"default"?`},
+		"unknown argument":    {main(`variable "v" { defalt = 1 }`), "main.tf:1 Unknown argument", `"default"?`},
 		"unknown block":       {main("terraform {\nbackends \"s3\" {}\n}"), "main.tf:2 Unknown block", `"backend"?`},
 		"top-level argument":  {main(`a = 1`), "main.tf:1 Argument outside a block", ""},
 		"labels":              {main(`resource "a" {}`), "main.tf:1 Wrong number of labels", `resource "TYPE" "NAME"`},

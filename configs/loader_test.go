@@ -179,7 +179,7 @@ func TestSecretDefaultHasNoSnippet(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	choices := []string{"versioning", "name", "id"}
-	for given, want := range map[string]string{"versionning": "versioning", "NAME": "name", "nmae": "name", "os": "", "colour": ""} {
+	for given, want := range map[string]string{"versionning": "versioning", "NAME": "name", "nam": "name", "os": "", "colour": ""} {
 		if want != "" {
 			want = fmt.Sprintf(" Did you mean %q?", want)
 		}

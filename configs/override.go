@@ -159,7 +159,7 @@ func replace(block *Item, items []*Item) {
 			body = append(body, old)
 		}
 	}
-	block.Body = append(body, slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return placed[item] })...)
+	block.Body = slices.Concat(body, slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return placed[item] }))
 }
 
 // sameSlot counts a dynamic block as one of the blocks that it makes.

@@ -117,7 +117,7 @@ func (s *scenario) flatten() bool {
 	return !diags.HasErrors()
 }
 
-func (s *scenario) generate(root string, style engine.Style) hcl.Diagnostics {
+func (s *scenario) generate(root string, style engine.Style) []*hcl.Diagnostic {
 	read := func(name string) []byte {
 		data, err := os.ReadFile(filepath.Join(root, name))
 		if err != nil {

@@ -56,7 +56,7 @@ func (b *builder) fail(at hcl.Range, summary, format string, args ...any) {
 }
 
 // declare adds the nodes of a module and of all that it calls.
-func (b *builder) declare(config *configs.Module, parent *module, call *configs.Call) *module {
+func (b *builder) declare(config *configs.Module, parent *module, call *configs.Call) {
 	m := &module{
 		Module: config, id: len(b.modules), parent: parent, call: call,
 		variables: map[string]*named{}, locals: map[string]*named{}, outputs: map[string]*named{},
@@ -67,7 +67,7 @@ func (b *builder) declare(config *configs.Module, parent *module, call *configs.
 		b.declareCall(m)
 	}
 	if m.keep != "" {
-		return m
+		return
 	}
 	for _, v := range config.Variables {
 		b.declareVariable(m, v)
@@ -83,7 +83,6 @@ func (b *builder) declare(config *configs.Module, parent *module, call *configs.
 	}
 	b.declareOutputs(m)
 	b.declareRest(m)
-	return m
 }
 
 func (b *builder) declareCall(m *module) {

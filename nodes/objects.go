@@ -79,6 +79,6 @@ func (w *walk) describeAsModules() {
 		call := calls[object.Instance.Prefix]
 		object.Address, object.File, object.Text = object.Origin, call.File, call.Text
 	}
-	w.result.Objects, w.result.Kept = append(objects, others...), nil
+	w.result.Objects, w.result.Kept = slices.Concat(objects, others), nil
 	w.result.Instances, w.result.Claims, w.result.Forgotten = inlined.Instances, inlined.Claims, inlined.Forgotten
 }

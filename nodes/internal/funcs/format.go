@@ -34,7 +34,7 @@ func verbs(format string) iter.Seq[verb] {
 				position, rest = cutNumber(rest)
 				arg, rest = int(min(position, MaxElements)), strings.TrimPrefix(rest, "]")
 			}
-			if !yield(verb{width + precision, arg, rest != "" && strings.Contains("bdoxXeEfgG", rest[:1])}) {
+			if !yield(verb{width + precision, arg, strings.IndexAny(rest, "bdoxXeEfgG") == 0}) {
 				return
 			}
 		}

@@ -17,14 +17,15 @@ import (
 func convertLate(v Value, ty cty.Type, defaults *typeexpr.Defaults) Value {
 	plain := ty.WithoutOptionalAttributesDeep()
 	like := cty.UnknownVal(plain)
-	if !v.has(vague) && defaults == nil {
+	switch {
+	case !v.has(vague) && defaults == nil:
 		var err error
 		if like, err = convert.Convert(v.Certain(), ty); err != nil {
 			return mismatch(v, err)
 		}
-	} else if v.Certain().IsNull() {
+	case v.Certain().IsNull():
 		like = cty.NullVal(plain)
-	} else if v.notNull() {
+	case v.notNull():
 		like = like.RefineNotNull()
 	}
 	out := residual(v.source().converted(ty, defaults), v)

@@ -96,7 +96,7 @@ func render(t testing.TB, v Value, actual map[string]cty.Value) (string, cty.Val
 	for _, l := range syntax.Settle([]*syntax.Item{block}) {
 		named = append(named, &syntax.Item{Name: l.Name, Value: l.Value, View: l.View()})
 	}
-	block.Body = append(named, result)
+	block.Body = slices.Concat(named, block.Body)
 	text := syntax.AppendBlock(nil, block)
 	if formatted := hclwrite.Format(text); string(formatted) != string(text) {
 		t.Errorf("not formatted:\n%s\nwant:\n%s", text, formatted)
