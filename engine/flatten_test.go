@@ -179,6 +179,25 @@ module "a" {
 }
 `
 
+func TestFlattenPointsAKeptCallAtModulesOutsideTheSource(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t, map[string]string{
+		"live/main.tf":        "variable \"n\" { default = 1 }\nmodule \"a\" {\n  source = \"./kept\"\n  count  = var.n\n}\n",
+		"live/kept/main.tf":   "module \"b\" {\n  source = \"../../common/node\"\n  name   = path.module\n}\nlocals { unread = \"${path.module}/../../common/note.txt\" }\n",
+		"common/node/main.tf": nodeModule,
+		"common/note.txt":     "",
+	})
+	e.Out = e.path("elsewhere/flat")
+	e.flatten("stays a module block", "../common/note.txt, which is outside the output folder")
+	tofu := tofutest.Tofu(t)
+	tofu.Init(e.Source)
+	tofu.Apply(e.Source)
+	tofu.Init(e.Out)
+	if changes := tofutest.Changes(tofu.Plan(e.Out, "-state", e.path("live/terraform.tfstate"))); changes != nil {
+		t.Errorf("planned %q", changes)
+	}
+}
+
 func TestFlattenFixesVariables(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t, map[string]string{

@@ -94,6 +94,9 @@ func (b *body) provisioning(item *configs.Item, path string) *syntax.Item {
 // eval evaluates a part of the block, and reports an error that is sure to be reached.
 func (b *body) eval(expr hclsyntax.Expression) partial.Value {
 	v := b.Eval(expr)
+	if diag := b.module.dormant[expr]; diag != nil {
+		v = partial.Fail(diag).After(v.Deps())
+	}
 	if !b.unsure {
 		b.w.succeeds(v)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
 // maxCopied bounds the bytes that are copied beside the output.
@@ -28,7 +29,7 @@ type copier struct {
 func (w *walk) copyModules() {
 	c := &copier{w: w, copied: map[string]bool{}, called: map[string]bool{}}
 	for _, m := range w.sources {
-		c.copyCalled(m, m.Module, m.path)
+		c.copyCalled(m, m.Module)
 	}
 	for _, m := range w.modules[1:] {
 		if w.pathsRead[m] {
@@ -45,7 +46,8 @@ var besideModule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 const restOfPath = `(/[^"'$%\s\\;,)]*)`
 
 // copyCalled copies a module that stays a call, the local modules that it calls, and what they name beside them.
-func (c *copier) copyCalled(m *module, config *configs.Module, place string) {
+func (c *copier) copyCalled(m *module, config *configs.Module) {
+	place := c.w.places[config]
 	if c.called[place] {
 		return
 	}
@@ -63,12 +65,27 @@ func (c *copier) copyCalled(m *module, config *configs.Module, place string) {
 			}
 		}
 	}
+	var redirects []byte
 	for _, call := range config.Calls {
-		if call.Local {
-			c.copyCalled(m, call.Module, path.Join(place, call.Source))
+		if !call.Local {
+			continue
+		}
+		c.copyCalled(m, call.Module)
+		if target := c.w.places[call.Module]; target != path.Join(place, call.Source) {
+			source := &syntax.Item{Name: "source", Value: syntax.Text(strings.Repeat("../", strings.Count(place, "/")+1) + target)}
+			redirects = syntax.AppendBlock(separate(redirects), &syntax.Item{Name: "module", Labels: []string{call.Name}, Body: []*syntax.Item{source}})
 		}
 	}
+	if redirects != nil {
+		name := path.Join(place, redirectsFile)
+		c.w.result.Copies = slices.DeleteFunc(c.w.result.Copies, func(f File) bool { return f.Name == name })
+		c.w.result.Copies = append(c.w.result.Copies, File{Name: name, Data: redirects})
+	}
 }
+
+// redirectsFile points a copy's calls at the copies that are not where its sources say. Of
+// the override files, the last by name wins.
+const redirectsFile = "zz_tfexpand_override.tf"
 
 // copyMentioned copies a module if its path.module made it into the output.
 func (c *copier) copyMentioned(m *module) {
@@ -101,6 +118,8 @@ func (c *copier) copyBeside(m *module, dir, place, rest string) {
 		switch {
 		case !allowed || err != nil:
 			continue
+		case !fs.ValidPath(target):
+			c.w.add(warning(m.call.Range, "Files not copied", "The module names %s, which is outside the output folder. If Terraform reads it, write the output beside the source.", target))
 		case c.w.registry != nil && (target == "." || !info.IsDir() && !strings.Contains(target, "/")):
 			c.w.add(warning(m.call.Range, "Files not copied", "The module names %s, which would be among the generated files themselves. If Terraform reads it, move it into a folder of the platform.", place+rest))
 		default:
@@ -112,10 +131,6 @@ func (c *copier) copyBeside(m *module, dir, place, rest string) {
 
 func (c *copier) copy(m *module, source, place string) {
 	if c.copied[place] || place == "." {
-		return
-	}
-	if !fs.ValidPath(place) {
-		c.w.fail(m.call.Range, "Cannot copy module", "The output needs a copy of %s, which would have to be at %s, outside the output folder. Move it nearer to the module that uses it.", source, place)
 		return
 	}
 	err := fs.WalkDir(m.FS, source, func(name string, entry fs.DirEntry, err error) error {

@@ -28,37 +28,29 @@ func (b *builder) connectReference(n node, m *module, t hcl.Traversal) {
 	case "count", "each", "self", "path", "terraform", "tofu":
 	case "action":
 		if m.parent != nil {
-			b.undeclared(t, "action", name, nil)
+			b.undeclared(m, t, "action", name, nil)
 		}
 	case "var":
-		b.connectNamed(n, t, "variable", name, m.variables)
+		b.connectNamed(n, m, t, "variable", name, m.variables)
 	case "local":
-		b.connectNamed(n, t, "local", name, m.locals)
+		b.connectNamed(n, m, t, "local", name, m.locals)
 	case "module":
 		if child := m.child[name]; child != nil {
 			b.connectOutputs(n, child, t)
 		} else {
-			b.undeclared(t, "module call", name, slices.Sorted(maps.Keys(m.child)))
+			b.undeclared(m, t, "module call", name, slices.Sorted(maps.Keys(m.child)))
 		}
 	default:
 		b.connectResource(n, m, t)
 	}
 }
 
-func (b *builder) connectNamed(n node, t hcl.Traversal, kind, name string, declared map[string]*named) {
+func (b *builder) connectNamed(n node, m *module, t hcl.Traversal, kind, name string, declared map[string]*named) {
 	if from := declared[name]; from != nil {
 		b.dag.Connect(from.node, n, "")
 	} else {
-		b.undeclared(t, kind, name, slices.Sorted(maps.Keys(declared)))
+		b.undeclared(m, t, kind, name, slices.Sorted(maps.Keys(declared)))
 	}
-}
-
-func (b *builder) undeclared(t hcl.Traversal, kind, name string, choices []string) {
-	if name == "" {
-		b.fail(t.SourceRange(), "Incomplete reference", "%q must be followed by a dot and a name. If it is meant as text, put it in quotes.", t.RootName())
-		return
-	}
-	b.fail(t.SourceRange(), "Undeclared "+kind, "The module declares no %s %q.%s", kind, name, configs.Suggest(name, choices))
 }
 
 // outputNamed returns the output that a reference to a call picks, if it picks
@@ -96,8 +88,9 @@ func (b *builder) connectOutputs(n node, child *module, t hcl.Traversal) {
 		}
 	case child.outputs[name] != nil:
 		b.dag.Connect(child.outputs[name].node, n, "")
-	case child.call.Count == nil && child.call.ForEach == nil:
-		b.fail(t.SourceRange(), "Undeclared output", "The module %q has no output %q.%s", child.call.Name, name, configs.Suggest(name, slices.Sorted(maps.Keys(child.outputs))))
+	default:
+		diag := child.undeclaredOutput(t, name)
+		b.reporter.add(warning(*diag.Subject, diag.Summary, "%s This is an error wherever it is reached outside try and can.", diag.Detail))
 	}
 }
 
@@ -106,7 +99,7 @@ func (b *builder) connectResource(n node, m *module, t hcl.Traversal) {
 	r := m.resourceAt[addr]
 	switch {
 	case !ok:
-		b.undeclared(t, "", "", nil)
+		b.undeclared(m, t, "", "", nil)
 	case r != nil:
 		b.dag.Connect(r.expand, n, "")
 		if len(rest) > 0 && addrs.NameAt(rest, 0) == "" {
@@ -120,7 +113,7 @@ func (b *builder) connectResource(n node, m *module, t hcl.Traversal) {
 		for _, r := range m.resources {
 			choices = append(choices, r.Addr.String())
 		}
-		b.undeclared(t, "resource", addr.String(), choices)
+		b.undeclared(m, t, "resource", addr.String(), choices)
 	}
 }
 

@@ -69,11 +69,16 @@ func (c *callState) resolve(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 		return c.keptValue(), t[2:]
 	}
 	if name, key, rest := outputNamed(c.module.call, t); name != "" {
-		s := c.instance(key)
-		if s == nil || c.module.outputs[name] == nil {
-			return partial.Fail(problem(t.SourceRange(), "No such instance", "The call %q has no instance %s with an output %q.", c.module.call.Name, key, name)).After(&partial.Deps{Fact: c}), nil
+		var diag *hcl.Diagnostic
+		switch m, s := c.module, c.instance(key); {
+		case m.outputs[name] == nil:
+			diag = m.undeclaredOutput(t, name)
+		case s == nil:
+			diag = problem(t.SourceRange(), "No such instance", "The call %q has no instance %s.", m.call.Name, key)
+		default:
+			return s.output(name, t.SourceRange()), rest
 		}
-		return s.output(name, t.SourceRange()), rest
+		return partial.Fail(diag).After(&partial.Deps{Fact: c}), nil
 	}
 	if c.whole == nil {
 		instances := make([]partial.Value, len(c.scopes))

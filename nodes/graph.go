@@ -23,6 +23,8 @@ type Graph struct {
 	emits     []*emit
 	channels  map[string]*closeChannel
 	providers *providers
+	// places has where each module's copy would be, also inside the calls that are kept.
+	places map[*configs.Module]string
 	// attributes has, for each resource type, those that Terraform checks to exist.
 	attributes map[string]map[string]bool
 	// extras are the addresses of the registry's own data blocks.
@@ -75,10 +77,10 @@ func build(root *configs.Module, r *registry.Registry) (*Graph, hcl.Diagnostics)
 	}
 	order, cycles := g.dag.Sort()
 	for _, cycle := range cycles {
-		b.diags = append(b.diags, cycleError(cycle))
+		b.reporter.add(cycleError(cycle))
 	}
 	g.order = slices.DeleteFunc(order, func(n node) bool { _, last := n.(*emit); return last })
-	if b.diags.HasErrors() {
+	if b.failed {
 		g.faults = b.diags
 	}
 	return g, b.diags

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -23,6 +24,8 @@ type module struct {
 	file, path string
 	// keep is why the call can never be inlined. It then has no nodes inside.
 	keep string
+	// dormant has the errors of arguments that name something undeclared, and may never be reached.
+	dormant map[hclsyntax.Expression]*hcl.Diagnostic
 
 	expand *expandCall
 	close  *closeCall
@@ -46,13 +49,9 @@ type named struct {
 // builder makes a graph's nodes, and then the edges between them.
 type builder struct {
 	*Graph
-	diags hcl.Diagnostics
+	reporter
 	// pending are the nodes of each module, with the references that they make.
 	pending map[*module][]func()
-}
-
-func (b *builder) fail(at hcl.Range, summary, format string, args ...any) {
-	b.diags = append(b.diags, problem(at, summary, format, args...))
 }
 
 // declare adds the nodes of a module and of all that it calls.

@@ -16,8 +16,17 @@ const copiesFolder = "modules"
 // placeModules decides what path.module is: where the module's copy would be.
 func (b *builder) placeModules() {
 	packages := map[string]string{}
+	b.places = map[*configs.Module]string{}
+	var place func(*configs.Module)
+	place = func(m *configs.Module) {
+		b.places[m] = b.placeOf(m, packages)
+		for _, call := range m.Calls {
+			place(call.Module)
+		}
+	}
+	place(b.root().Module)
 	for _, m := range b.modules {
-		m.path = b.placeOf(m.Module, packages)
+		m.path = b.places[m.Module]
 	}
 }
 

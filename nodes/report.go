@@ -10,7 +10,7 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
-// reporter collects a walk's diagnostics, each once however many instances share it.
+// reporter collects diagnostics, each once however many calls or instances share it.
 type reporter struct {
 	diags  hcl.Diagnostics
 	seen   map[string]bool
