@@ -28,7 +28,7 @@ func Load(l *configs.Loader, name string, src []byte) (*Registry, hcl.Diagnostic
 			env:       &schema.Field{Map: true},
 		},
 		loader:  l,
-		checker: schema.Checker{Word: "key"},
+		checker: schema.Checker{Word: "key", Declares: true},
 		files:   map[string]*yamldoc.Node{},
 		diags:   diags,
 	}

@@ -48,6 +48,33 @@ func TestAppMistakes(t *testing.T) {
 	}
 }
 
+// Commenting out a member's only setting must not drop the member in silence.
+func TestMemberWithoutAValue(t *testing.T) {
+	r := mustLoad(t, `
+constants:
+  zone:
+channels:
+  tags:
+ignore: [auth]
+entries:
+  - {id: a, ENTRY, vars: {groups: "yaml:groups", x: "yaml:anything", object: "yaml:object"}}`)
+	const app = `groups:
+  main: #? Write {} for one with the defaults
+    # size: 5
+  spare: null
+  small: {}
+anything:
+  member: #? Write its value
+object:
+  id: a
+  size:
+auth:
+  mode:
+`
+	_, diags := check(r, app, registry.Settings{})
+	matchMarks(t, app, diags)
+}
+
 func TestBrokenModuleIsReportedOnce(t *testing.T) {
 	_, diags := load(t, `version: 1
 entries:

@@ -21,7 +21,10 @@ type Checker struct {
 	Word string
 	// Partial lets required fields be missing.
 	Partial bool
-	Diags   hcl.Diagnostics
+	// Declares says that a key with no value declares its name, as a registry's
+	// constants and channels do, unless it is in a map of strings.
+	Declares bool
+	Diags    hcl.Diagnostics
 	// Items has what each collection takes from the document checked last.
 	Items map[*Taker][]Item
 
@@ -166,9 +169,10 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m mode) {
 			c.unknown(fields, n, pair)
 			continue
 		}
-		if pair.Value.Is(yamldoc.Null) && pair.Value.Text == "" && !c.Partial && fields.freeText(pair.Key.Text) {
+		blank := pair.Value.Is(yamldoc.Null) && pair.Value.Text == "" && !c.Partial && !m.ignored
+		if blank && fields.chosen(pair.Key.Text) && (!c.Declares || attrs.scalarType() == cty.String) {
 			c.report(hcl.DiagWarning, pair.Key.Range, "Key without a value", fmt.Sprintf(
-				`In %s, %s has no value and is left out. Write "" for an empty string, or null to leave it out on purpose.`, c.where(), quoteShort(pair.Key.Text)))
+				"In %s, %s has no value and is left out. Write %s, or null to leave it out on purpose.", c.where(), quoteShort(pair.Key.Text), attrs.emptyValue()))
 		}
 		c.descend("."+pair.Key.Text, attrs, pair.Value, m)
 	}

@@ -67,9 +67,20 @@ func (s Set) scalarType() cty.Type {
 	return narrowest
 }
 
-// freeText reports a key that the document's author chose, in a map of strings.
-func (s Set) freeText(name string) bool {
-	return !s.some(func(f *Field) bool { return f.Lookup(name) != nil }) && s.Attr(name).scalarType() == cty.String
+// chosen reports a key that the document's author made up, and that no field lists.
+func (s Set) chosen(name string) bool {
+	return !s.some(func(f *Field) bool { return f.Lookup(name) != nil })
+}
+
+// emptyValue says how to write the least that the fields take.
+func (s Set) emptyValue() string {
+	switch {
+	case s.scalarType() == cty.String:
+		return `"" for an empty string`
+	case s.some(func(f *Field) bool { return f.Map }):
+		return "{} for one with the defaults"
+	}
+	return "its value"
 }
 
 func (s Set) some(test func(*Field) bool) bool { return slices.ContainsFunc(s, test) }
