@@ -57,7 +57,7 @@ func (r *run) strays() (strays map[addr]*record, files map[addr]string) {
 	}
 	for _, block := range r.Found.Blocks {
 		a := addr(block.Name)
-		if _, valid := addrs.Parse(block.Name); !block.Managed || !valid {
+		if _, valid := addrs.Parse(block.Name); !block.Managed || block.Empty || !valid {
 			continue
 		}
 		if records := known[a]; records != nil {

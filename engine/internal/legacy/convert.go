@@ -94,7 +94,7 @@ func (c *converter) registry(v *values, marker string) *yaml.Node {
 	root.HeadComment = "Converted by tfexpand import-registry.\n" +
 		"unroll: false keeps count and for_each on the blocks, and so the addresses that are in use.\n" +
 		"lenient: true lets an entry bind a variable that its module does not declare.\n" +
-		"Add holds_data: true to the entries whose removal should need --allow-destroy."
+		"holds_data: true makes a removal need --allow-destroy. Every collection has it; add it to any singleton that holds data."
 	set(root, "version", bare("1"))
 	set(root, "constants", constants)
 	set(root, "ignore", c.ignore())

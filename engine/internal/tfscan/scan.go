@@ -42,6 +42,8 @@ type Block struct {
 	// Repeated says that it has count or for_each, and Guarded that it has
 	// prevent_destroy or a destroy-time provisioner.
 	Repeated, Guarded bool
+	// Empty says that its count is plainly 0.
+	Empty bool
 	// Text is empty in JSON.
 	Text  []byte
 	Range hcl.Range
@@ -147,6 +149,10 @@ func resourceOrCall(block *hcl.Block, src []byte) Block {
 		body:     block.Body,
 	}
 	b.Data = !b.Managed
+	if count := argument(block.Body, "count"); count != nil {
+		n, diags := count.Value(nil)
+		b.Empty = !diags.HasErrors() && n.RawEquals(cty.Zero)
+	}
 	for _, provisioner := range blocks(block.Body, "provisioner", "type") {
 		if when := argument(provisioner.Body, "when"); when != nil && hcl.ExprAsKeyword(when) == "destroy" {
 			b.Guarded = true
