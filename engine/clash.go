@@ -74,13 +74,24 @@ func (c *comparison) checkMoves(moves []tfscan.Move) {
 	}
 }
 
-// checkName refuses a name that is one of the user's where file names ignore case.
+// checkName refuses a name under which a file of the user's would be read instead.
 func (c *comparison) checkName(name string) {
 	for _, other := range c.disk.Configs {
-		if other != name && strings.EqualFold(other, name) && c.theirs[other] != nil {
+		switch {
+		case other == name || c.theirs[other] == nil:
+		case strings.EqualFold(other, name):
 			c.fail(clashSummary, "%s and the generated %s are one file on macOS and Windows. Rename the first.", c.at.file(other), name)
+		case hides(other, name) && c.theirs[name] == nil:
+			c.fail(clashSummary, "OpenTofu would read %s in place of the generated %s, and destroy what that declares. Rename the first.", c.at.file(other), name)
 		}
 	}
+}
+
+// hides reports whether OpenTofu passes over a file when the other is beside it.
+func hides(other, name string) bool {
+	name, json := strings.CutSuffix(name, ".json")
+	tofu := strings.TrimSuffix(name, ".tf") + ".tofu"
+	return json && other == tofu+".json" || !json && other == tofu
 }
 
 // clash reports a place in a file of the user's, without its text: tfexpand

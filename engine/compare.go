@@ -64,6 +64,7 @@ func (x *Expansion) compare(ctx context.Context, f *folder.Folder, at place, opt
 	outcome := history.Follow(past)
 	c.next.Instances = outcome.Instances
 	c.planFiles(outcome.Blocks)
+	c.guardHandovers(outcome)
 	before := c.earlierBlocks()
 	c.planResources(outcome, before)
 	c.guardObjects(outcome, before)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,7 +42,9 @@ func (c *comparison) planFiles(moves []byte) {
 // that the moves are written whatever else is.
 func (c *comparison) movesName() string {
 	name := movesFile
-	taken := func(other string) bool { return strings.EqualFold(other, name) && c.theirs[other] != nil }
+	taken := func(other string) bool {
+		return (strings.EqualFold(other, name) || hides(other, name)) && c.theirs[other] != nil
+	}
 	for i := 2; c.generates(name) || slices.ContainsFunc(c.disk.Configs, taken); i++ {
 		name = fmt.Sprintf("moved_%d.tf", i)
 	}
@@ -67,64 +68,7 @@ func (c *comparison) planConfig(name string, body []byte) {
 	if recorded != "" {
 		c.next.Files[name] = recorded
 	}
-	if recorded != digest {
-		c.warnTakenOver(name, theirs, recorded != "")
-	}
-}
-
-func (c *comparison) warnTakenOver(name string, file *folder.File, written bool) {
-	why, how := "has no marker", "it is not what would be generated"
-	if file.Special {
-		why = "is not a plain file"
-	}
-	if written {
-		how = "what would be generated has changed since it was taken over"
-	}
-	var lacking string
-	if missing := c.missingFrom(name); len(missing) > 0 && file.Data != nil {
-		lacking = " It lacks " + enumerate(missing) + "."
-		if users := c.filesNaming(missing); len(users) > 0 {
-			lacking += " Until that is added, Terraform will reject the folder for the references in " + enumerate(users) + "."
-		}
-	}
-	c.warn("Taken-over file is out of date", "%s %s, so tfexpand leaves it alone, but %s.%s Bring it up to date by hand, or delete it to have it generated again.",
-		c.at.file(name), why, how, lacking)
-}
-
-// missingFrom returns the blocks meant for a taken-over file that the user has nowhere.
-func (c *comparison) missingFrom(name string) (missing []string) {
-	declared := map[string]bool{}
-	for other := range c.theirs {
-		if scanned := c.scanned[other]; scanned != nil {
-			for _, block := range scanned.Blocks {
-				declared[block.Name] = true
-			}
-		}
-	}
-	for _, o := range c.result.Objects {
-		if o.File != name {
-			continue
-		}
-		if block := blockOf(o); !declared[block] {
-			declared[block], missing = true, append(missing, block)
-		}
-	}
-	return missing
-}
-
-// filesNaming returns the files to be written that refer to any of the blocks.
-func (c *comparison) filesNaming(blocks []string) (names []string) {
-	quoted := make([]string, len(blocks))
-	for i, block := range blocks {
-		quoted[i] = regexp.QuoteMeta(block)
-	}
-	reference := regexp.MustCompile(`[^\w.-](` + strings.Join(quoted, "|") + `)[^\w-]`)
-	for _, file := range c.result.Files {
-		if c.theirs[file.Name] == nil && reference.Match(file.Data) {
-			names = append(names, file.Name)
-		}
-	}
-	return names
+	c.warnTakenOver(name, recorded, digest)
 }
 
 // planCopy plans a module's file, which has no marker: only the manifest says that it is ours.

@@ -395,6 +395,54 @@ func TestSensitiveValuesAreNotShown(t *testing.T) {
 	}
 }
 
+func TestBlocksDoNotVanishIntoTheUsersFile(t *testing.T) {
+	for name, c := range map[string]struct {
+		edits []string
+		style engine.Style
+		lost  string
+	}{
+		"resource":    {edits: []string{"stores.tf", "main.tf"}, lost: "terraform_data.store_a"},
+		"renamed too": {edits: []string{"stores.tf", "main.tf", "rename: store", "rename: disk"}, lost: "terraform_data.store_a"},
+		"as a call":   {edits: []string{"stores.tf", "main.tf"}, style: engine.StyleModules, lost: "terraform_data.store_a"},
+		"backend":     {edits: []string{"backend.tf", "main.tf"}, lost: "backend"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := generatedSite(t, "stores: [{name: a}]")
+			s.write("main.tf", "locals { mine = 1 }\n")
+			s.platform[siteRegistry], s.style = strings.NewReplacer(c.edits...).Replace(s.platform[siteRegistry]), c.style
+			s.wantError(noWord, "Blocks would be lost", c.lost)
+			s.remove(siteManifest)
+			s.wantError(noWord, c.lost)
+		})
+	}
+	s := generatedSite(t, "stores: [{name: a}]")
+	s.write("main.tf", strings.TrimPrefix(s.files()["stores.tf"], engine.Marker))
+	s.editPlatform(siteRegistry, "stores.tf", "main.tf")
+	s.wantActions(s.generate(), "skipped store_a", "skipped store_a_replica")
+}
+
+func TestEmptiedFileOfDataIsReported(t *testing.T) {
+	s := generatedSite(t, "stores: [{name: a}]")
+	s.write("stores.tf", "\n")
+	s.generate()
+	wantSaid(t, s.warnings, "It lacks terraform_data.store_a")
+	s.write("stores.tf", "")
+	s.generate()
+	wantSaid(t, s.warnings, "It lacks terraform_data.store_a")
+}
+
+func TestTofuFileCannotHideAGeneratedOne(t *testing.T) {
+	s := generatedSite(t, "stores: [{name: a}]")
+	s.write("stores.tofu", "locals { mine = 1 }\n")
+	s.wantError(noWord, "OpenTofu would read", "stores.tofu")
+
+	s.remove("stores.tofu")
+	s.write("moved.tofu", "locals { mine = 1 }\n")
+	s.editPlatform(siteRegistry, "rename: store", "rename: disk")
+	s.generate()
+	s.wantText("moved_2.tf", "from = terraform_data.store_a to = terraform_data.disk_a")
+}
+
 func TestTakenOverFileLacksWhatOthersReferTo(t *testing.T) {
 	s := newSite(t, "name: shop\nteam: core\nresources: {buckets: [{name: ab}]}")
 	s.embedded = true

@@ -200,6 +200,33 @@ func TestRenameThatChangesTheCloudName(t *testing.T) {
 	}
 }
 
+func TestNameThatTheRegistryDoesNotPointOut(t *testing.T) {
+	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
+		s := newSite(t, "stores: [{name: old_files, id: shop-old-files}]")
+		s.style = style
+		s.editPlatform(siteStore, `"terraform_data" "this" {
+  triggers_replace`, `"aws_s3_bucket" "this" {
+  bucket`)
+		s.generate()
+		s.app = "stores: [{name: old_files, id: shpo-old-files}]"
+		s.generate()
+		wantSaid(t, s.warnings, `changes from "shop-old-files" to "shpo-old-files"`)
+
+		for _, id := range []string{"The old files", "The old files of the shop"} {
+			s.app = "stores: [{name: old_files, id: " + id + "}]"
+			s.generate()
+			s.wantWarnings()
+		}
+		s.editPlatform(siteStore, `"id" { type = string }`, "\"id\" {\n type = string\n sensitive = true\n}")
+		s.editPlatform(siteStore, `"read ${var.id}"`, `"read"`)
+		for _, id := range []string{"old-files-secret-1", "old-files-secret-2"} {
+			s.app = "stores: [{name: old_files, id: " + id + "}]"
+			s.generate()
+			s.wantWarnings()
+		}
+	}
+}
+
 func TestOtherChangeOfACloudNameNeedsAWord(t *testing.T) {
 	s := newSite(t, "stores: [{name: files}]")
 	s.editPlatform(siteRegistry, "    holds_data: true\n", "    holds_data: true\n    unique: {cloud name of a store: \"expr:old-${item:name}\"}\n")
