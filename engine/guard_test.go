@@ -227,6 +227,20 @@ func TestNameThatTheRegistryDoesNotPointOut(t *testing.T) {
 	}
 }
 
+func TestImportOfAResourceWithAnotherName(t *testing.T) {
+	s := embeddedSite(t, `resources:
+  buckets: [{name: files, import: core-shop-files-123456789012}]
+  databases: [{name: carts, import: core-shop-carts}, {name: orders, engine: postgres, import: core-shop-orders}]
+  secrets: [{name: key, import: core-shop-key}]
+  queues: [{name: jobs, import: "https://sqs.eu-central-1.amazonaws.com/123456789012/core-shop-jobs"}]
+`)
+	s.generate()
+	s.wantWarnings()
+	s.app = s.replaced(s.app, "core-shop-carts", "old-core-shop-carts")
+	s.generate()
+	wantSaid(t, s.warnings, `The cloud name of the database "carts" is "core-shop-carts", which is not in the id`)
+}
+
 func TestOtherChangeOfACloudNameNeedsAWord(t *testing.T) {
 	s := newSite(t, "stores: [{name: files}]")
 	s.editPlatform(siteRegistry, "    holds_data: true\n", "    holds_data: true\n    unique: {cloud name of a store: \"expr:old-${item:name}\"}\n")
