@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
@@ -80,7 +79,7 @@ func (r *run) inherit(o *object, containers map[addr][]*record) {
 // absorb makes the records that are left members of the objects that now contain them.
 func (r *run) absorb(g *group) {
 	closed := map[addr]*object{}
-	var inward []link
+	var inward []inwardMove
 	for _, o := range g.objects {
 		if r.containers[o.address] == o {
 			for _, origin := range o.origins() {
@@ -115,38 +114,6 @@ func (r *run) absorb(g *group) {
 		}
 	}
 	nest(absorbed)
-}
-
-// movesInto finds the modules' moves that end inside a container. The walk
-// cannot give those as earlier places, since they concern only a part of it.
-func (r *run) movesInto(o *object) (moves []link) {
-	entry := r.entries[o.group.next.Entry]
-	if entry == nil {
-		return nil
-	}
-	steps := o.Origin.Steps
-	for depth, module := 1, entry.Call.Module; ; depth++ {
-		for _, move := range module.Moves {
-			if to := manifest.AddrOf(move.To.Under(steps[:depth])); to != o.origin && to.Within(o.origin) {
-				moves = append(moves, link{from: manifest.AddrOf(move.From.Under(steps[:depth])), to: to})
-			}
-		}
-		i := slices.IndexFunc(module.Calls, func(c *configs.Call) bool { return depth < len(steps) && c.Name == steps[depth].Call })
-		if i < 0 || module.Calls[i].Module == nil {
-			return moves
-		}
-		module = module.Calls[i].Module
-	}
-}
-
-// afterMoves returns where the first move that concerns an origin takes it.
-func afterMoves(origin addr, moves []link) addr {
-	for _, move := range moves {
-		if rest, ok := strings.CutPrefix(string(origin), string(move.from)); ok && (rest == "" || rest[0] == '.') {
-			return move.to + addr(rest)
-		}
-	}
-	return origin
 }
 
 // nest hangs each absorbed record on the innermost container that it is in.

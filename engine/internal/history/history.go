@@ -95,8 +95,7 @@ type object struct {
 	// held marks one that a taken-over file does not declare as generated.
 	held   bool
 	record *record
-	// inward are the modules' own moves, between origins, that end inside a container.
-	inward []link
+	inward []inwardMove
 }
 
 // record is an object of the manifest.
