@@ -85,7 +85,8 @@ func TestLimits(t *testing.T) {
 		if !errors.Is(Undecided(diags), ErrTooLarge) {
 			t.Errorf("%s: %.200v", src, diags)
 		}
-		if spent := after.TotalAlloc - before.TotalAlloc; spent > 256<<20 {
+		// The bound leaves room for the race detector, under which regexp cannot reuse its buffers.
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 512<<20 {
 			t.Errorf("%s allocated %d MiB before it was refused", src, spent>>20)
 		}
 	}

@@ -62,8 +62,12 @@ func matching(library function.Function, all bool) function.Function {
 		},
 		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
 			if re := plain(args[0]); re != nil {
-				if result, ok := matches(re, args[1].AsString(), ty); ok {
-					return result, nil
+				s := args[1].AsString()
+				if all {
+					return allMatches(re, s, ty.ElementType())
+				}
+				if at := re.FindStringSubmatchIndex(s); at != nil {
+					return captured(s, at), nil
 				}
 			}
 			return library.Call(args)
@@ -71,21 +75,19 @@ func matching(library function.Function, all bool) function.Function {
 	})
 }
 
-// matches returns all the matches if the type is a list, and otherwise the first.
-func matches(re *regexp.Regexp, s string, ty cty.Type) (cty.Value, bool) {
-	if !ty.IsListType() {
-		at := re.FindStringSubmatchIndex(s)
-		return captured(s, at), at != nil
-	}
+func allMatches(re *regexp.Regexp, s string, match cty.Type) (cty.Value, error) {
 	found := re.FindAllStringSubmatchIndex(s, MaxElements/(1+re.NumSubexp())+1)
 	if len(found) == 0 {
-		return cty.ListValEmpty(ty.ElementType()), true
+		return cty.ListValEmpty(match), nil
+	}
+	if err := checkElements(float64(len(found) * (1 + re.NumSubexp()))); err != nil {
+		return cty.NilVal, err
 	}
 	all := make([]cty.Value, len(found))
 	for i, at := range found {
 		all[i] = captured(s, at)
 	}
-	return cty.ListVal(all), len(all)*(1+re.NumSubexp()) <= MaxElements
+	return cty.ListVal(all), nil
 }
 
 // captured returns a match's groups, or its text if it has none.
