@@ -139,6 +139,17 @@ func TestStateModuleMovesItsOwnResource(t *testing.T) {
 	}
 }
 
+func TestStateCallGainsACountAroundAModulesOwnMove(t *testing.T) {
+	d := deployed(t, "stores: [{name: a}]", func(s *site) {
+		s.style = engine.StyleModules
+		s.platform[siteStore] += `module "net" { source = "./net" }`
+		s.platform["modules/store/net/main.tf"] = "resource \"terraform_data\" \"this\" {}\n" +
+			"moved {\n from = terraform_data.old\n to = terraform_data.this\n}\n"
+	})
+	d.editPlatform(siteStore, `{ source = "./net" }`, "{\n source = \"./net\"\n count = 1\n}")
+	d.step()
+}
+
 func TestStateModuleMovesIntoALateBlock(t *testing.T) {
 	for _, style := range []engine.Style{engine.StyleFlat, engine.StyleModules} {
 		t.Run(string(style), func(t *testing.T) {

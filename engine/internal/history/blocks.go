@@ -57,8 +57,9 @@ func (r *run) writeBlocks(records []*record) {
 	move := func(from, to addr) { text = fmt.Appendf(text, "\nmoved {\n  from = %s\n  to   = %s\n}\n", from, to) }
 	for _, l := range c.links {
 		// With a key on neither side, Terraform reads a move as one of the whole
-		// block. That must not happen to a block that has other instances.
-		if !l.whole && !l.from.HasKey() && !l.to.HasKey() && (keyed[l.from] || keyed[l.to] || r.occupant(l.from) != nil) {
+		// block. That must not happen to a block that has other instances, nor
+		// to one that another's move ends at.
+		if !l.whole && !l.from.HasKey() && !l.to.HasKey() && (keyed[l.from] || keyed[l.to] || r.occupant(l.from) != nil || c.foreign[l.to] != "") {
 			move(l.from, l.from+waypoint)
 			l.from += waypoint
 		}

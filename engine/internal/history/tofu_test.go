@@ -57,8 +57,6 @@ type world struct {
 func (w world) next(random *rand.Rand) world {
 	// No walk sees what changes inside a call that stays. So in half the worlds
 	// the inner module changes, and in the others its call may stay.
-	// Nor can moves be written for a call that gains a count without a moved
-	// block, around a module that has moves of its own.
 	changing, relabelling := w.id%2 == 0, w.id%4 == 0
 	for range 1 + random.IntN(2) {
 		switch random.IntN(9) {
@@ -74,8 +72,12 @@ func (w world) next(random *rand.Rand) world {
 			w.relabelled = relabelling
 		}
 	}
-	if changing && w.call == late || relabelling {
+	if changing && w.call == late || w.id%8 == 0 {
 		w.call = unrolled
+	}
+	// With a late count too, a module's own move and a call's changing count can give a cycle.
+	if w.id%8 == 4 && w.resource == late {
+		w.resource = single
 	}
 	if !changing && w.resource == single {
 		w.resource = late
