@@ -60,6 +60,7 @@ func (x *Expansion) compare(ctx context.Context, f *folder.Folder, at place, opt
 	}
 
 	c.guardPlatform()
+	c.warnOfLeftEnvironments()
 	c.guardState(past.Found.Backend, past.Foreign.Backend)
 	outcome := history.Follow(past)
 	c.next.Instances = outcome.Instances

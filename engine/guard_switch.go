@@ -110,6 +110,20 @@ func (c *comparison) checkSiblings() {
 	}
 }
 
+// warnOfLeftEnvironments reports the output of environments that the app no
+// longer has. Nothing else would tell that their resources are still there.
+func (c *comparison) warnOfLeftEnvironments() {
+	for _, name := range c.disk.Folders {
+		if c.environment != "" || slices.Contains(c.environments, name) {
+			continue
+		}
+		if left, _ := c.disk.Read(path.Join(name, manifest.Name)); left != nil {
+			c.warn("Environment is no longer declared", "%s has generated files, but the app has no environment %q, so they are not kept up to date. "+
+				"Any resources in its state are still there. Declare the environment again, or retire them and delete the folder.", c.at.file(name), name)
+		}
+	}
+}
+
 // stateName names a state in a bucket. It is empty for any other, and if part
 // of the place is left to terraform init.
 func stateName(location map[string]string) string {

@@ -17,6 +17,8 @@ const maxFileSize = 256 << 20
 type Snapshot struct {
 	// Configs are the names that Terraform would read as configuration, in order.
 	Configs []string
+	// Folders are the names of the folders in it, in order.
+	Folders []string
 
 	fsys  fs.FS
 	files map[string]*File
@@ -44,6 +46,8 @@ func (f *Folder) Snapshot() (*Snapshot, error) {
 	for _, entry := range entries {
 		if configs.IsConfigFile(entry.Name()) {
 			s.Configs = append(s.Configs, entry.Name())
+		} else if entry.IsDir() {
+			s.Folders = append(s.Folders, entry.Name())
 		}
 	}
 	return s, err
