@@ -46,6 +46,8 @@ var callSchema = &schema{
 		{name: "for_each"},
 		{name: "depends_on", form: referenceForm},
 		{name: "providers", form: referenceForm},
+		// It only silences warnings.
+		{name: "ignore_nested_deprecations", form: literalForm},
 	},
 	blocks: []*schema{
 		{name: "_", others: anyArgument, single: true},

@@ -49,11 +49,6 @@ func (m *Module) Output(name string) *Output {
 	return first(m.Outputs, func(o *Output) bool { return o.Name == name })
 }
 
-// Resource returns the resource with that address, or nil.
-func (m *Module) Resource(addr addrs.Resource) *Resource {
-	return first(m.Resources, func(r *Resource) bool { return r.Addr == addr })
-}
-
 // ProviderSource returns the source address that a local provider name stands for.
 func (m *Module) ProviderSource(localName string) string {
 	if r := first(m.Requirements, func(r *Requirement) bool { return r.Name == localName }); r != nil {

@@ -8,7 +8,6 @@ import (
 // Output is an output block.
 type Output struct {
 	Name          string
-	Description   string
 	Expr          hclsyntax.Expression
 	Sensitive     bool
 	DependsOn     []hcl.Traversal
@@ -34,7 +33,6 @@ var outputSchema = &schema{
 func (d *decoder) output(m *Module, block *Item) *Output {
 	o := &Output{
 		Name:          block.Labels[0],
-		Description:   d.text(block.argument("description")),
 		Sensitive:     d.flag(block.argument("sensitive"), false),
 		DependsOn:     d.dependsOn(block),
 		Preconditions: conditions(block, "precondition"),

@@ -20,7 +20,7 @@ func (v *Variable) Evaluate(expr hclsyntax.Expression) (cty.Value, hcl.Diagnosti
 	value, diags := expr.Value(nil)
 	if d.ok(diags) {
 		var err error
-		if value, err = v.Convert(value); err == nil {
+		if value, err = v.convert(value); err == nil {
 			err = cty.Walk(value, checkMagnitude)
 		}
 		if err != nil {

@@ -46,9 +46,9 @@ var variableSchema = &schema{
 	blocks: []*schema{{name: "validation", args: conditionArgs}},
 }
 
-// Convert fills in the defaults of optional attributes, then converts the
+// convert fills in the defaults of optional attributes, then converts the
 // value to the variable's type.
-func (v *Variable) Convert(value cty.Value) (cty.Value, error) {
+func (v *Variable) convert(value cty.Value) (cty.Value, error) {
 	if v.Defaults != nil && !value.IsNull() {
 		value = v.Defaults.Apply(value)
 	}

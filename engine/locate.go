@@ -28,7 +28,7 @@ type Location struct {
 // if neither path is given and there is no .platform. As with [LoadPlatform],
 // the Platform is never nil.
 func OpenPlatform(at Location) (*Platform, hcl.Diagnostics) {
-	src, diags := at.Source()
+	src, diags := at.source()
 	switch {
 	case diags.HasErrors():
 		return &Platform{}, diags
@@ -39,9 +39,9 @@ func OpenPlatform(at Location) (*Platform, hcl.Diagnostics) {
 	}
 }
 
-// Source reads the registry and opens the platform root, out of which no path
+// source reads the registry and opens the platform root, out of which no path
 // or link can lead. It returns nil, and no error, for the embedded platform.
-func (at Location) Source() (*PlatformSource, hcl.Diagnostics) {
+func (at Location) source() (*PlatformSource, hcl.Diagnostics) {
 	root := at.Root
 	if root == "" {
 		// A broken link is a platform that is missing, not one that is unwanted.

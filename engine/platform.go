@@ -86,11 +86,6 @@ func (p *Platform) Markdown() ([]byte, hcl.Diagnostics) {
 	return p.describe((*registry.Registry).Markdown)
 }
 
-// Starter returns a commented app.yaml for a new app.
-func (p *Platform) Starter(name, team string) ([]byte, hcl.Diagnostics) {
-	return p.describe(func(r *registry.Registry) []byte { return r.Starter(name, team) })
-}
-
 // RegistrySchema returns the JSON Schema of registry.yaml itself.
 func RegistrySchema() []byte { return registry.FormatSchema() }
 

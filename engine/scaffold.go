@@ -75,13 +75,13 @@ func AddEntry(at Location, e NewEntry) (added AddedEntry, diags hcl.Diagnostics)
 }
 
 func (at Location) sourceAround(module string) (*PlatformSource, hcl.Diagnostics) {
-	if src, diags := at.Source(); src != nil || diags.HasErrors() {
+	if src, diags := at.source(); src != nil || diags.HasErrors() {
 		return src, diags
 	}
 	for dir := filepath.Clean(module); dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
 		if exists(at.resolve(filepath.Join(dir, registryFile))) {
-			return Location{Dir: at.Dir, Root: dir}.Source()
+			return Location{Dir: at.Dir, Root: dir}.source()
 		}
 	}
 	return nil, failure("No platform to add to",

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/platform"
+	"github.com/tfexpand/tfexpand/configs/registry"
 )
 
 // CopyEmbeddedPlatform writes the embedded platform to dir, which must be new or empty.
@@ -31,11 +32,12 @@ func CopyEmbeddedPlatform(dir string) hcl.Diagnostics {
 	return nil
 }
 
-// CreateApp writes the [Platform.Starter] to a file that must not exist yet.
+// CreateApp writes a commented app.yaml to a file that must not exist yet.
 // The name defaults to one made from that of the file's folder.
 func (p *Platform) CreateApp(ctx context.Context, file, name, team string) hcl.Diagnostics {
 	abs, _ := filepath.Abs(file) // Without it, the name is a plain "app".
-	text, diags := p.Starter(cmp.Or(name, nameFromFolder(filepath.Dir(abs))), team)
+	name = cmp.Or(name, nameFromFolder(filepath.Dir(abs)))
+	text, diags := p.describe(func(r *registry.Registry) []byte { return r.Starter(name, team) })
 	if diags = append(diags, p.checkNames(ctx, text)...); diags.HasErrors() {
 		return diags
 	}

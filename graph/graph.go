@@ -1,7 +1,5 @@
 package graph
 
-import "slices"
-
 // Graph is a directed graph with nodes of type N and edge labels of type L. All that it returns
 // depends only on the order of the calls that built it. Once built, it is safe for concurrent use.
 type Graph[N comparable, L comparable] struct {
@@ -40,11 +38,6 @@ func (g *Graph[N, L]) Connect(from, to N, label L) {
 	g.arcs = append(g.arcs, a)
 	g.out[a.from] = append(g.out[a.from], a.to)
 	g.in[a.to] = append(g.in[a.to], a.from)
-}
-
-// Nodes returns the nodes in insertion order.
-func (g *Graph[N, L]) Nodes() []N {
-	return slices.Clone(g.nodes)
 }
 
 // Edges returns the edges in insertion order.

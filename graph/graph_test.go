@@ -26,9 +26,6 @@ func build(spec string) *graph.Graph[string, string] {
 func TestInsertionOrderAndRepeats(t *testing.T) {
 	g := build("c b>a c c>a")
 	g.Connect("b", "a", "again")
-	if got := g.Nodes(); !slices.Equal(got, []string{"c", "b", "a"}) {
-		t.Errorf("nodes: %v", got)
-	}
 	want := []graph.Edge[string, string]{{From: "b", To: "a", Label: "b>a"}, {From: "c", To: "a", Label: "c>a"}}
 	if got := g.Edges(); !slices.Equal(got, want) {
 		t.Errorf("edges: %v", got)
