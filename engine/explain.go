@@ -111,6 +111,7 @@ func nothingToExplain(objects []*nodes.Object, query string) hcl.Diagnostics {
 		hint = configs.Suggest(query[:last], choices)
 	}
 	return failure("Nothing to explain", fmt.Sprintf(
-		"%q is neither a generated address nor a field of app.yaml that a resource of this app depends on.%s", query,
-		cmp.Or(hint, ` "tfexpand plan" lists the addresses. Items go by name, as in resources.buckets[uploads].versioning.`)))
+		"%q is neither the address of a generated resource nor a field of app.yaml that a resource of this app depends on.%s", query,
+		cmp.Or(hint, ` "tfexpand plan" lists the addresses. Items go by name, as in resources.buckets[uploads].versioning. `+
+			"The backend, providers and outputs are not traced: they are the templates under files in the registry.")))
 }
