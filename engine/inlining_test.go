@@ -29,6 +29,7 @@ import (
 //	waits: A B, free: A B    in a fresh apply of the output, A comes after B, or need not
 //	deferred: ADDRESS        the first plan reads this data source, and no other, only at apply
 //	also: terraform          Terraform must agree, as well as OpenTofu
+//	only: terraform          Terraform alone is asked
 //	warns: TEXT              there is a warning in these words
 //	file: NAME               the output has this file
 //	refuses: NAME=VALUE TEXT a plan of the output with this variable fails, in these words
@@ -57,8 +58,10 @@ func TestInlining(t *testing.T) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			s := readScenario(t, path)
-			s.run(tofutest.Tofu)
-			if s.says["also"] != nil {
+			if s.says["only"] == nil {
+				s.run(tofutest.Tofu)
+			}
+			if s.says["also"] != nil || s.says["only"] != nil {
 				readScenario(t, path).run(tofutest.Terraform)
 			}
 		})

@@ -47,7 +47,7 @@ func (b *body) content(source *configs.Item, path string) []*syntax.Item {
 		items = b.appendItem(items, item, path)
 		// The blank line above something that is left out passes to what follows.
 		if gap = gap || item.Gap; len(items) > start {
-			items[start].Gap, gap = gap, false
+			items[start].Gap, gap = gap || item.Name == "dynamic" && start > 0, false
 		}
 	}
 	return items

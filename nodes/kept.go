@@ -55,16 +55,11 @@ func observesEphemeral(m *configs.Module) bool {
 	return slices.ContainsFunc(items, callsEphemeralAsNull)
 }
 
-func callsEphemeralAsNull(item *configs.Item) (found bool) {
+func callsEphemeralAsNull(item *configs.Item) bool {
 	if item.IsBlock() {
 		return slices.ContainsFunc(item.Body, callsEphemeralAsNull)
 	}
-	_ = hclsyntax.VisitAll(item.Expr, func(n hclsyntax.Node) hcl.Diagnostics {
-		call, ok := n.(*hclsyntax.FunctionCallExpr)
-		found = found || ok && (call.Name == "ephemeralasnull" || call.Name == "core::ephemeralasnull")
-		return nil
-	})
-	return found
+	return hasCall(item.Expr, "ephemeralasnull", func([]hclsyntax.Expression) bool { return true })
 }
 
 // keep makes the module block for a call. The scope names it, and is never entered.

@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,10 +15,30 @@ func references(exprs ...hclsyntax.Expression) []hcl.Traversal {
 	var all []hcl.Traversal
 	for _, expr := range exprs {
 		if expr != nil {
-			all = append(all, hclsyntax.Variables(expr)...)
+			all = append(all, slices.DeleteFunc(hclsyntax.Variables(expr), func(t hcl.Traversal) bool { return isTypeIn(expr, t) })...)
 		}
 	}
 	return all
+}
+
+// isTypeIn reports a keyword in the type that Terraform's convert function takes. It evaluates to itself.
+func isTypeIn(expr hclsyntax.Expression, t hcl.Traversal) bool {
+	if len(t) > 1 || !slices.Contains([]string{"string", "number", "bool", "any"}, t.RootName()) {
+		return false
+	}
+	return hasCall(expr, "convert", func(args []hclsyntax.Expression) bool {
+		return len(args) == 2 && args[1].Range().Overlaps(t.SourceRange())
+	})
+}
+
+// hasCall reports whether an expression calls a built-in function with arguments that match.
+func hasCall(expr hclsyntax.Expression, name string, match func([]hclsyntax.Expression) bool) (found bool) {
+	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
+		call, ok := n.(*hclsyntax.FunctionCallExpr)
+		found = found || ok && strings.TrimPrefix(call.Name, "core::") == name && match(call.Args)
+		return nil
+	})
+	return found
 }
 
 func exprOf(item *configs.Item) hclsyntax.Expression {
@@ -59,7 +80,7 @@ func itemReferences(path string, items ...*configs.Item) []hcl.Traversal {
 		case item.IsBlock():
 			all = append(all, itemReferences(path+item.Name+".", item.Body...)...)
 		case !isStatic(path, item.Name):
-			all = append(all, hclsyntax.Variables(item.Expr)...)
+			all = append(all, references(item.Expr)...)
 		}
 	}
 	return all

@@ -106,14 +106,18 @@ func (s *scope) bind(v partial.Value, kind, name string, at hcl.Range) partial.V
 		v = v.Through(&cause{kind: kind, name: name, at: at})
 	}
 	if v.IsKnown() {
-		return v
+		return partial.Table(v, func() *syntax.Local { return s.w.newLocal(s.prefixed(name), s.fileAt(at)) })
 	}
 	s.w.write(v.Size(), v.Deps(), at)
-	if s.prefix != "" {
-		name = s.prefix + "_" + name
-	}
 	file := s.fileAt(at)
-	return partial.Bind(v, name, func(name string) *syntax.Local { return s.w.newLocal(name, file) })
+	return partial.Bind(v, s.prefixed(name), func(name string) *syntax.Local { return s.w.newLocal(name, file) })
+}
+
+func (s *scope) prefixed(name string) string {
+	if s.prefix == "" {
+		return name
+	}
+	return s.prefix + "_" + name
 }
 
 func (w *walk) newLocal(name, file string) *syntax.Local {

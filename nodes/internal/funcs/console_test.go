@@ -79,7 +79,7 @@ func TestTableCoversOpenTofu(t *testing.T) {
 		}
 	}
 	slices.Sort(late)
-	if got, want := strings.Join(late, " "), "abspath base64gzip ephemeralasnull pathexpand plantimestamp"; got != want {
+	if got, want := strings.Join(late, " "), "abspath base64gzip ephemeralasnull plantimestamp"; got != want {
 		t.Errorf("left to Terraform: %s; want %s", got, want)
 	}
 }

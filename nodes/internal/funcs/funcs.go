@@ -82,7 +82,7 @@ func ReturnType(name string) cty.Type {
 		return f.Returns
 	}
 	switch strings.TrimPrefix(name, corePrefix) {
-	case "abspath", "base64gzip", "bcrypt", "pathexpand", "plantimestamp", "timestamp", "uuid":
+	case "abspath", "base64gzip", "bcrypt", "plantimestamp", "timestamp", "uuid":
 		return cty.String
 	case "can":
 		return cty.Bool

@@ -36,6 +36,14 @@ func pathFunc(f func(string) string) Func {
 	return text(func(args []string) (string, error) { return f(args[0]), nil }, "path")
 }
 
+// pathExpand knows no home folder, and changes no other path.
+func pathExpand(args []string) (string, error) {
+	if strings.HasPrefix(args[0], "~") {
+		return "", ErrLate
+	}
+	return args[0], nil
+}
+
 // replace reads a search string between slashes as a regular expression.
 func replace(args []string) (string, error) {
 	s, search, with := args[0], args[1], args[2]

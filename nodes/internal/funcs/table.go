@@ -27,7 +27,7 @@ func table() map[string]Func {
 }
 
 // buildTable leaves out, besides the impure functions, those that depend on the machine or the run
-// (abspath, pathexpand, plantimestamp, ephemeralasnull), on the Go release that built the binary
+// (abspath, plantimestamp, ephemeralasnull), on the Go release that built the binary
 // (base64gzip), or on a type expression (convert).
 func buildTable() map[string]Func {
 	str, num, boolean, varies := cty.String, cty.Number, cty.Bool, cty.DynamicPseudoType
@@ -84,6 +84,7 @@ func buildTable() map[string]Func {
 		"nonsensitive":     remark(withoutSensitive),
 		"one":              oneFunc(),
 		"parseint":         {guard(stdlib.ParseIntFunc, checkParseInt), num},
+		"pathexpand":       text(pathExpand, "path"),
 		"pow":              {guard(stdlib.PowFunc, checkPow), num},
 		"range":            {guard(stdlib.RangeFunc, checkNumbers), cty.List(num)},
 		"regex":            {matching(stdlib.RegexFunc, false), varies},

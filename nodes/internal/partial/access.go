@@ -59,8 +59,16 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 		return out.typed(cty.UnknownVal(ty))
 	}
 	val, diags := hcl.GetAttr(v.Certain(), name, &at)
-	if v.shape != nil && v.failure == nil && !diags.HasErrors() {
-		diags = append(diags, problem(at, "No such attribute", fmt.Sprintf("This value has no attribute named %q.", name)))
+	if v.shape != nil && v.failure == nil {
+		if !diags.HasErrors() {
+			diags = append(diags, problem(at, "No such attribute", fmt.Sprintf("This value has no attribute named %q.", name)))
+		}
+		if !v.IsKnown() && !v.has(secret|held) {
+			// The keys alone decide this, so it waits for no member, and names none.
+			missing := Fail(diags[0]).Blaming(v)
+			missing.deps = v.KeyDeps()
+			return missing
+		}
 	}
 	return v.reached(out, val, diags, v.notNull() && v.val.Type().IsObjectType())
 }
@@ -84,6 +92,7 @@ func (e *Evaluator) index(v, key Value, at hcl.Range) Value {
 			return e.attr(v, name.AsString(), at).After(key.deps)
 		}
 	}
+	v = v.named()
 	out := residual(&syntax.Index{Collection: v.Expr(), Key: key.Expr()}, v, key)
 	if v.resource != nil && v.resource.Instance != nil && out.failure == nil {
 		out.resource = v.resource.Instance

@@ -49,6 +49,28 @@ func Bind(v Value, name string, local Namer) Value {
 	return v.without(mayFail | impure).with(bound)
 }
 
+// minTable is the size from which a known value is not repeated in every late operation on it.
+const minTable = 64
+
+// Table returns a known value as its readers see it. A large one is still written
+// in place as an argument, but a late lookup in it may go through a local.
+func Table(v Value, local func() *syntax.Local) Value {
+	if v.size < minTable || v.expr != nil || v.val.Type().IsPrimitiveType() {
+		return v
+	}
+	l := local()
+	l.Value, v.expr = v.Expr(), l
+	return v.with(table)
+}
+
+// named returns a value as the operand of a late operation.
+func (v Value) named() Value {
+	if v.has(table) {
+		return v.WrittenAs(v.expr)
+	}
+	return v
+}
+
 func bindMember(member Value, name string, local Namer) Value {
 	if !member.has(viaParent) {
 		return Bind(member, name, local)

@@ -65,6 +65,9 @@ func (c *invocation) spread() *Deps {
 
 // unknown leaves a call to Terraform without knowing what the function does.
 func (c *invocation) unknown() Value {
+	for i, arg := range c.args {
+		c.args[i] = arg.named()
+	}
 	out := residual(&syntax.Call{Name: c.name, Args: exprsOf(c.args), Expand: c.expand}, c.args...).with(mayFail)
 	if out.failure != nil {
 		return out.failed(out.failure.Diagnostic)
@@ -143,6 +146,9 @@ func (c *invocation) approximate(val cty.Value) Value {
 	val, _ = val.UnmarkDeep()
 	anyVague := slices.ContainsFunc(c.args, func(arg Value) bool { return arg.has(vague) })
 	if !anyVague && !val.Type().HasDynamicTypes() && c.name != "issensitive" {
+		if c.name == "distinct" && !val.IsKnown() && c.args[0].shape != nil && len(c.args[0].shape.members) > 0 {
+			val = val.Refine().NotNull().CollectionLengthLowerBound(1).NewValue()
+		}
 		out = out.typed(val)
 	}
 	if c.cannotFail() {

@@ -27,6 +27,7 @@ func TestWritesOnlyWhatCanMatter(t *testing.T) {
 		{`false ? "${res.id}-" : null`, `null`},
 		{`true ? 1 : "${res.id}-"`, `"1"`},
 		{`false ? (length(distinct([res.id])) > 0 ? distinct([res.id]) : null) : null`, `null`},
+		{`length(distinct([res.id])) > 0 ? distinct([res.id]) : null`, `distinct([res.id])`},
 		{`merge({ a = res.id }, lookup(by_zone, zones[0], {}))`, `{ a = res.id }`},
 		{`coalesce(tolist([res.id]), none)`, `[res.id]`},
 		{`coalesce(null, { a = res.id })`, `{ a = res.id }`},

@@ -54,6 +54,8 @@ const (
 	dense
 	// bound says that Bind has nothing left to name.
 	bound
+	// table says that a known value has a local as its expr, for late operations to read it from.
+	table
 
 	secrecy   = secret | secretWithin
 	inherited = mayFail | held | impure | tainted
@@ -166,7 +168,7 @@ func (v Value) Deps() *Deps { return v.deps }
 // Expr returns the expression to write.
 func (v Value) Expr() syntax.Expr {
 	switch {
-	case v.expr != nil:
+	case v.expr != nil && !v.has(table):
 		return v.expr
 	case v.shape != nil:
 		return v.shape.constructor()
@@ -198,7 +200,7 @@ func (v Value) WholeAfter(deps *Deps) Value {
 // WrittenAs returns the value with another way to write the whole of it.
 func (v Value) WrittenAs(expr syntax.Expr) Value {
 	v.expr, v.size, v.weight = expr, 1, v.bulk()
-	return v
+	return v.without(table)
 }
 
 // Sensitive returns the value marked as sensitive.

@@ -145,6 +145,12 @@ func align(lines []assignment) {
 }
 
 func (p *printer) call(e *Call) string {
+	if e.Name == "templatestring" && len(e.Args) == 2 && !p.isReference(e.Args[0], e.view(0)) {
+		// Terraform takes the template only from a reference.
+		template := &Var{Name: "template"}
+		loop := &For{ValueVar: template, Collection: &Tuple{Items: e.Args[:1]}, Value: &Call{Name: e.Name, Args: []Expr{template, e.Args[1]}, Expand: e.Expand}}
+		return p.loop(loop, Exact) + "[0]"
+	}
 	was := p.caught
 	p.caught = was || e.catches()
 	args := make([]string, len(e.Args))

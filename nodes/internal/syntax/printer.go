@@ -185,13 +185,15 @@ func startsAtItem(e Expr) bool {
 
 func (p *printer) attr(e *Attr) string {
 	text := p.base(e.Object, Members)
-	// Terraform checks a resource's attribute before try can catch the error,
-	// unless the reference ends before it.
-	if p.caught && !e.Checked && isResource(e.Object) {
+	if p.endsReference(e) {
 		text = "(" + text + ")"
 	}
 	return text + "." + e.Name
 }
+
+// endsReference reports an attribute that must not be part of a reference:
+// Terraform would check it against the resource before try could catch the error.
+func (p *printer) endsReference(e *Attr) bool { return p.caught && !e.Checked && isResource(e.Object) }
 
 func isResource(e Expr) bool {
 	e = resolve(e, Members)
@@ -202,4 +204,18 @@ func isResource(e Expr) bool {
 	}
 	symbol, ok := e.(*Symbol)
 	return ok && !strings.HasPrefix(symbol.Text, "module.")
+}
+
+// isReference reports whether e is written as a name and steps from it, with no parentheses.
+func (p *printer) isReference(e Expr, view View) bool {
+	switch e := resolve(e, view).(type) {
+	case *Name, *Symbol, *Local, *Var:
+		return true
+	case *Attr:
+		return !p.endsReference(e) && p.isReference(e.Object, Members)
+	case *Index:
+		return p.isReference(e.Collection, Members)
+	default:
+		return false
+	}
 }
