@@ -49,7 +49,7 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) Value {
 	if known && !diags.HasErrors() {
 		return e.checked(computed(val, left, right), expr.Range())
 	}
-	out := residual(&syntax.Binary{Op: expr.Op, Left: left.Expr(), Right: right.Expr()}, left, right)
+	out := residual(&syntax.Binary{Op: expr.Op, Left: left.asOperandOf(expr.Op), Right: right.asOperandOf(expr.Op)}, left, right)
 	if out.has(secretWithin) {
 		out.flags |= secret
 	}
@@ -65,6 +65,18 @@ func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) Value {
 		out.flags |= mayFail
 	}
 	return out.typed(val).folded()
+}
+
+// literalPrecision is how many bits HCL gives a number that it reads.
+const literalPrecision = 512
+
+// asOperandOf writes all the digits of a fraction that arithmetic would see. What pow or a
+// division of two lengths gives is coarser than a literal, so its short form is another number.
+func (v Value) asOperandOf(op *hclsyntax.Operation) syntax.Expr {
+	if v.IsKnown() && !v.has(secret) && v.isSafe(cty.Number) && op.Impl.Params()[0].Type == cty.Number {
+		return &syntax.Literal{Value: cty.NumberVal(v.val.AsBigFloat().SetPrec(literalPrecision))}
+	}
+	return v.Expr()
 }
 
 // commonly decides the comparisons that make up most of a module's conditions, at a fraction of HCL's cost.
