@@ -93,4 +93,12 @@ func measure(val cty.Value, limit int) int {
 // Size is roughly how many values and operators it takes to write the value.
 func (v Value) Size() int { return v.size }
 
-func (v Value) bulk() int { return max(v.size, v.weight) }
+func (v Value) bulk() int { return max(v.size, v.knownWeight()) }
+
+// knownWeight is nothing for a value of which nothing is known, however large its source.
+func (v Value) knownWeight() int {
+	if v.weight == 0 || v.shape == nil && v.val.Type() == cty.DynamicPseudoType {
+		return 0
+	}
+	return v.weight
+}

@@ -14,7 +14,7 @@ func residual(expr syntax.Expr, operands ...Value) Value {
 	for i := range operands {
 		operand := &operands[i]
 		v.flags |= operand.flags & (inherited | secrecy)
-		v.size, v.weight = v.size+operand.size, max(v.weight, operand.weight)
+		v.size, v.weight = v.size+operand.size, max(v.weight, operand.knownWeight())
 		if v.failure == nil {
 			v.failure = operand.failure
 		}

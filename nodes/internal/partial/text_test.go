@@ -50,3 +50,13 @@ func TestWritesOnlyWhatCanMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestLateLookupsDoNotMultiplyATable(t *testing.T) {
+	scope := &testScope{values: map[string]Value{"key": Opaque(&syntax.Name{Text: "key"})}}
+	e := &Evaluator{Scope: scope, Budget: NewBudget(t.Context())}
+	scope.values["table"] = Table(e.Eval(parse(t, `{ for n in range(1000) : n => [n] }`)), func() *syntax.Local { return scope.local("table") })
+	v := e.Eval(parse(t, `[for n in range(1000) : try(table["${key}${n}"], null)]`))
+	if e.Budget.Exceeded != nil || v.Size() > 10_000 {
+		t.Errorf("the size is %d, and the limit passed is %v", v.Size(), e.Budget.Exceeded)
+	}
+}
