@@ -34,19 +34,24 @@ type carrier struct {
 	// named holds the paths that the output mentions.
 	named   map[string]bool
 	files   []File
+	tests   []string
 	entries int
 	size    int64
 	diags   hcl.Diagnostics
 }
 
 // Carry returns the source's files that go beside the generated ones: all but
-// state, and configuration that those do not name. Variable files come without
+// state, tests, and configuration that those do not name. Variable files come without
 // the variables that are fixed.
 func (s *Source) Carry(ctx context.Context, generated []nodes.File, fixed map[string]cty.Value) ([]File, hcl.Diagnostics) {
 	c := &carrier{Source: s, named: pathsIn(generated)}
 	c.diags = append(s.strandedPaths(c.named), s.strandedState()...)
 	if err := c.folder(ctx, "", []string{s.root.Dir}); err != nil {
 		return nil, failure("Cannot copy the source's files", err.Error()+".")
+	}
+	if c.tests != nil {
+		c.diags = append(c.diags, warning("Tests not copied", fmt.Sprintf(
+			"The output lacks %s. Tests name modules and addresses that it does not have, and init would stop at them. Run them in %s.", strings.Join(c.tests, ", "), s.given)))
 	}
 	for i, file := range c.files {
 		if isVariableFile(file.Name) {
@@ -70,6 +75,10 @@ func (c *carrier) folder(ctx context.Context, as string, dirs []string) error {
 	for _, entry := range entries {
 		from, name := path.Join(dir, entry.Name()), path.Join(as, entry.Name())
 		if c.staysBehind(name, entry) {
+			continue
+		}
+		if isTest(name) {
+			c.tests = append(c.tests, name)
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -139,4 +148,11 @@ func (c *carrier) staysBehind(name string, entry fs.DirEntry) bool {
 
 func isState(name string) bool {
 	return strings.HasSuffix(name, ".tfstate") || strings.Contains(name, ".tfstate.")
+}
+
+// isTest reports a test file in one of the two folders where init reads them.
+func isTest(name string) bool {
+	stem, format := strings.TrimSuffix(name, path.Ext(name)), path.Ext(name)
+	return (path.Dir(name) == "." || path.Dir(name) == "tests") && (format == ".hcl" || format == ".json") &&
+		(path.Ext(stem) == ".tftest" || path.Ext(stem) == ".tofutest")
 }
