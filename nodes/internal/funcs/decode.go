@@ -64,7 +64,7 @@ func decodeYAML(src string) (cty.Value, error) {
 	var document yaml.Node
 	err := yaml.Unmarshal([]byte(src), &document)
 	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
-		return cty.NilVal, checkDepth(MaxDepth + 1)
+		return cty.NilVal, checkDepth(maxDepth + 1)
 	}
 	if lateYAML(&document) {
 		return cty.NilVal, ErrLate

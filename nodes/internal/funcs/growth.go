@@ -35,10 +35,10 @@ func checkParseInt(args []cty.Value) error {
 	const maxBase = 62
 	digits := strings.TrimLeft(args[0].AsString(), "+-0")
 	base := float(args[1])
-	if base > maxBase || !(float64(len(digits))*math.Log2(base) > MaxNumberBits) {
+	if base > maxBase || !(float64(len(digits))*math.Log2(base) > maxNumberBits) {
 		return nil
 	}
-	return tooLarge(MaxNumberBits, "bits in a number")
+	return tooLarge(maxNumberBits, "bits in a number")
 }
 
 func checkIndent(args []cty.Value) error {

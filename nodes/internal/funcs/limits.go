@@ -12,12 +12,12 @@ const (
 	MaxBytes = 16 << 20
 	// MaxElements bounds the values in a result, at all depths, and a template's iterations.
 	MaxElements = 250_000
-	// MaxDepth bounds the nesting of JSON, YAML and a template's brackets.
-	MaxDepth = 200
-	// MaxNumberBits bounds a number's binary exponent, up or down: about 1,200 decimal digits.
-	MaxNumberBits = 4096
-	// MaxTemplateTokens bounds a template's source. A line of plain text is one token.
-	MaxTemplateTokens = 100_000
+	// maxDepth bounds the nesting of JSON, YAML and a template's brackets.
+	maxDepth = 200
+	// maxNumberBits bounds a number's binary exponent, up or down: about 1,200 decimal digits.
+	maxNumberBits = 4096
+	// maxTemplateTokens bounds a template's source. A line of plain text is one token.
+	maxTemplateTokens = 100_000
 )
 
 func tooLarge(limit int, unit string) error {
@@ -40,13 +40,13 @@ func checkElements(n float64) error {
 }
 
 func checkDepth(n int) error {
-	if n > MaxDepth {
-		return tooLarge(MaxDepth, "levels of nesting")
+	if n > maxDepth {
+		return tooLarge(maxDepth, "levels of nesting")
 	}
 	return nil
 }
 
-// CheckNumber returns ErrTooLarge for a number that is infinite or passes MaxNumberBits, and nil
+// CheckNumber returns ErrTooLarge for a number that is infinite or passes maxNumberBits, and nil
 // for any other value. Such a number is cheap to hold but not to print, compare or round.
 func CheckNumber(v cty.Value) error {
 	v, _ = v.Unmark()
@@ -54,8 +54,8 @@ func CheckNumber(v cty.Value) error {
 		return nil
 	}
 	f := v.AsBigFloat()
-	if exp := f.MantExp(nil); f.IsInf() || exp > MaxNumberBits || exp < -MaxNumberBits {
-		return tooLarge(MaxNumberBits, "bits in a number")
+	if exp := f.MantExp(nil); f.IsInf() || exp > maxNumberBits || exp < -maxNumberBits {
+		return tooLarge(maxNumberBits, "bits in a number")
 	}
 	return nil
 }

@@ -8,12 +8,12 @@ import (
 
 // checkTemplateSource runs before HCL's parser, which recurses without a limit.
 func checkTemplateSource(src []byte) error {
-	if len(src) <= MaxDepth {
+	if len(src) <= maxDepth {
 		return nil
 	}
 	tokens, _ := hclsyntax.LexTemplate(src, "", hcl.InitialPos) // the parser reports the same errors
-	if len(tokens) > MaxTemplateTokens {
-		return tooLarge(MaxTemplateTokens, "tokens in a template")
+	if len(tokens) > maxTemplateTokens {
+		return tooLarge(maxTemplateTokens, "tokens in a template")
 	}
 	depth, deepest := 0, 0
 	for _, token := range tokens {
