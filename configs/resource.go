@@ -19,6 +19,8 @@ type Resource struct {
 	// Guarded reports a prevent_destroy that is not plainly false, or a
 	// destroy-time provisioner: things that only work while the block exists.
 	Guarded bool
+	// CreatesFirst reports create_before_destroy.
+	CreatesFirst bool
 	// Check names the check block that the data source belongs to, if any.
 	Check string
 	// Block is the declaration less count, for_each, depends_on and provider.
@@ -69,9 +71,10 @@ var (
 
 func (d *decoder) resource(m *Module, block *Item, mode addrs.Mode) *Resource {
 	r := &Resource{
-		Addr:       addrs.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]},
-		Repetition: d.repetition(block),
-		Guarded:    mode == addrs.Managed && isGuarded(block),
+		Addr:         addrs.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]},
+		Repetition:   d.repetition(block),
+		Guarded:      mode == addrs.Managed && isGuarded(block),
+		CreatesFirst: lifecycleFlag(block, "create_before_destroy", false),
 	}
 	d.checkName(r.Addr.Type, block.Range)
 	d.checkName(r.Addr.Name, block.Range)
@@ -98,14 +101,17 @@ func (d *decoder) resource(m *Module, block *Item, mode addrs.Mode) *Resource {
 	return r
 }
 
-func isGuarded(block *Item) bool {
-	for _, lifecycle := range block.blocks("lifecycle") {
+// lifecycleFlag reports whether an argument is true, and ifUnclear where it is no constant.
+func lifecycleFlag(block *Item, name string, ifUnclear bool) bool {
+	return slices.ContainsFunc(block.blocks("lifecycle"), func(lifecycle *Item) bool {
 		var quiet decoder
-		if arg := lifecycle.argument("prevent_destroy"); arg != nil && quiet.flag(arg, true) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(block.blocks("provisioner"), func(provisioner *Item) bool {
+		arg := lifecycle.argument(name)
+		return arg != nil && quiet.flag(arg, ifUnclear)
+	})
+}
+
+func isGuarded(block *Item) bool {
+	return lifecycleFlag(block, "prevent_destroy", true) || slices.ContainsFunc(block.blocks("provisioner"), func(provisioner *Item) bool {
 		when := provisioner.argument("when")
 		return when != nil && hcl.ExprAsKeyword(when.Expr) == "destroy"
 	})

@@ -49,8 +49,8 @@ func (b *builder) declareRest(m *module) {
 }
 
 func (b *builder) declareRoot(m *module) {
-	asItStands := func(source *configs.Item) {
-		b.addDeclaration(m, source, bodyReferences(source), func(s *scope) { s.keep(s.site().wholeBlock(source, rootFile(source.Range))) })
+	asItStands := func(source *configs.Item) node {
+		return b.addDeclaration(m, source, bodyReferences(source), func(s *scope) { s.keep(s.site().wholeBlock(source, rootFile(source.Range))) })
 	}
 	for _, v := range m.Variables {
 		n := b.addDeclaration(m, v.Block, bodyReferences(v.Block), func(s *scope) {
@@ -64,7 +64,7 @@ func (b *builder) declareRoot(m *module) {
 		b.declareRootOutput(m, o)
 	}
 	for _, p := range m.Providers {
-		asItStands(p.Block)
+		b.configured[p.String()] = asItStands(p.Block)
 	}
 	for _, item := range m.Opaque {
 		if !slices.Contains([]string{"resource", "data", "ephemeral", "module", "output"}, item.Name) {

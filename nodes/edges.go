@@ -83,6 +83,7 @@ func (b *builder) connectOutputs(n node, child *module, t hcl.Traversal) {
 	switch {
 	case child.keep != "":
 	case name == "":
+		b.imply(child.close, n)
 		for _, o := range child.Outputs {
 			b.dag.Connect(child.outputs[o.Name].node, n, "")
 		}

@@ -29,7 +29,9 @@ type Graph struct {
 	attributes map[string]map[string]bool
 	// extras are the addresses of the registry's own data blocks.
 	extras map[string]bool
-	faults hcl.Diagnostics
+	// upstream has what each node depends on in Terraform's own graph, if any resource passes on create_before_destroy.
+	upstream map[node][]node
+	faults   hcl.Diagnostics
 }
 
 // node is something written in the configuration. It is walked once for all its instances.
@@ -65,7 +67,7 @@ func build(root *configs.Module, r *registry.Registry) (*Graph, hcl.Diagnostics)
 		registry: r, dag: graph.New[node, string](), channels: map[string]*closeChannel{},
 		attributes: map[string]map[string]bool{}, extras: map[string]bool{},
 	}
-	b := &builder{Graph: g}
+	b := &builder{Graph: g, configured: map[string]node{}}
 	b.declare(root, nil, nil)
 	g.providers = b.nameProviders()
 	b.placeModules()
@@ -75,6 +77,7 @@ func build(root *configs.Module, r *registry.Registry) (*Graph, hcl.Diagnostics)
 	for _, m := range g.modules {
 		b.connectModule(m)
 	}
+	g.upstream = b.terraformEdges()
 	order, cycles := g.dag.Sort()
 	for _, cycle := range cycles {
 		b.reporter.add(cycleError(cycle))

@@ -42,6 +42,7 @@ func (w *walk) link() {
 			return
 		}
 	}
+	w.keepReplacementOrder(order)
 }
 
 // sortedLoose returns the templates' blocks in the registry's order, whatever the walk's was.

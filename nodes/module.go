@@ -9,6 +9,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/graph"
 )
 
 // module is the root, or one call and the nodes of the module that it calls.
@@ -52,6 +53,10 @@ type builder struct {
 	reporter
 	// pending are the nodes of each module, with the references that they make.
 	pending map[*module][]func()
+	// implicit has the dependencies that Terraform sees and the walk does not need.
+	implicit []graph.Edge[node, string]
+	// configured has the root's provider blocks by name and alias.
+	configured map[string]node
 }
 
 // declare adds the nodes of a module and of all that it calls.

@@ -88,6 +88,9 @@ func (b *builder) providerOf(r *resource) syntax.Expr {
 	if !ok {
 		b.fail(r.at, "Provider not passed", "This block uses the provider configuration %s, which the call at %s does not pass. Add it to the call's providers.", r.Provider, position(r.module.call.Range))
 	}
+	if provider := b.configured[ref.String()]; provider != nil {
+		b.imply(provider, r)
+	}
 	if implied, _, _ := strings.Cut(r.Addr.Type, "_"); !ok || ref.Alias == "" && ref.Name == implied || r.keyedProvider() != nil {
 		return nil
 	}

@@ -50,6 +50,7 @@ func (b *builder) declareVariable(m *module, v *configs.Variable) {
 		check := &validation{vertex{"validation", "var." + v.Name, m, v.Block.Range}, n}
 		b.add(check, func() {
 			b.dag.Connect(n, check, "")
+			b.imply(check, n)
 			b.connect(check, m, conditionReferences(n.shared))
 		})
 	}
