@@ -338,7 +338,7 @@ func TestFlattenReadsARegistrySourceWhereInitPutIt(t *testing.T) {
 		"live/.terraform/modules/one/.git/HEAD": "",
 		"live/.terraform/modules/many/main.tf":  nodeModule,
 	})
-	e.flatten("Module call kept")
+	e.flatten("Module call kept", "path.module changes")
 	e.wantText("main.tf", `source = "fjord/node/any" version = "~> 1.2"`)
 	e.wantText("one.tf", `triggers_replace = "one"`, `input = "modules/one/app.zip"`)
 	e.wantNames("main.tf", "one.tf", "modules/one/app.zip", "modules/one/main.tf")

@@ -91,6 +91,7 @@ const redirectsFile = "zz_tfexpand_override.tf"
 func (c *copier) copyMentioned(m *module) {
 	text := addrs.Escape(m.path)
 	var mention *regexp.Regexp
+	mentioned := false
 	for _, file := range c.w.result.Files {
 		if !bytes.Contains(file.Data, []byte(text)) {
 			continue
@@ -102,7 +103,12 @@ func (c *copier) copyMentioned(m *module) {
 		for _, match := range mention.FindAllSubmatch(file.Data, -1) {
 			c.copy(m, m.Dir, m.path)
 			c.copyBeside(m, m.Dir, m.path, string(match[1]))
+			mentioned = true
 		}
+	}
+	// A root module has a state that holds the old path.
+	if before, _ := within(m.Dir, c.w.root().Dir); mentioned && c.w.registry == nil && before != m.path {
+		c.w.add(warning(m.call.Range, "path.module changes", "The output names this module's folder, which is now %s. Terraform will update or replace a resource that has the old path in an argument, so read the first plan.", m.path))
 	}
 }
 
