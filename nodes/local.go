@@ -1,23 +1,45 @@
 package nodes
 
-import "github.com/tfexpand/tfexpand/configs"
+import (
+	"sync/atomic"
+
+	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+)
 
 // local computes a local value.
 type local struct {
 	vertex
 	item *configs.Item
 	slot int
+	// closed says that it names nothing. Once known, its value then serves every instance in every walk.
+	closed   bool
+	constant atomic.Pointer[partial.Value]
 }
 
 func (b *builder) declareLocal(m *module, item *configs.Item) {
 	n := &local{vertex: vertex{"local", "local." + item.Name, m, item.Range}, item: item}
 	m.locals[item.Name] = m.name(n)
 	n.slot = m.locals[item.Name].slot
-	b.add(n, func() { b.connect(n, m, references(item.Expr)) })
+	refs := references(item.Expr)
+	n.closed = len(refs) == 0
+	b.add(n, func() { b.connect(n, m, refs) })
 }
 
 func (n *local) walk(w *walk) {
 	for _, s := range w.scopes[n.module.id] {
-		s.values[n.slot] = s.bind(s.site().Eval(n.item.Expr), "local", n.item.Name, n.at)
+		s.values[n.slot] = s.bind(n.value(s), "local", n.item.Name, n.at)
 	}
+}
+
+func (n *local) value(s *scope) partial.Value {
+	if v := n.constant.Load(); v != nil {
+		return *v
+	}
+	v := s.site().Eval(n.item.Expr)
+	if n.closed && v.IsKnown() && s.w.budget.Exceeded == nil {
+		constant := v
+		n.constant.Store(&constant)
+	}
+	return v
 }

@@ -11,9 +11,9 @@ import (
 // short run, and too seldom for a batch that holds a thousand apps' files. So
 // the heap may grow by headroom, or by leastGrowth if that is more.
 const (
-	headroom = 32 << 20
+	headroom = 48 << 20
 	// These are percentages. Go's first collection comes at mostGrowth of 4 MiB.
-	leastGrowth = 70
+	leastGrowth = 75
 	mostGrowth  = 800
 )
 

@@ -41,6 +41,8 @@ func buckets(n int) map[string]string {
 // "tofu fmt -check" on what it wrote.
 func BenchmarkGenerate(b *testing.B) {
 	binary, tofu := build(b), tofutest.Tofu(b)
+	// Nothing is deleted before the end: a file system can be slow to make files just after that.
+	newDir := b.TempDir
 	for _, work := range []struct {
 		name  string
 		files map[string]string
@@ -58,7 +60,7 @@ func BenchmarkGenerate(b *testing.B) {
 			}
 			var ours, yardstick cost
 			for b.Loop() {
-				dir := b.TempDir()
+				dir := newDir()
 				tofutest.WriteFiles(b, dir, work.files)
 				run := measure(b, command(b, dir, args...))
 				ours.cpu, ours.mib = ours.cpu+run.cpu, max(ours.mib, run.mib)

@@ -48,6 +48,15 @@ func (b *Budget) Spend(steps int, at hcl.Range) bool {
 	return b.Exceeded == nil
 }
 
+// step spends one step, and works out the expression's range only if it may be needed.
+func (b *Budget) step(expr hcl.Expression) bool {
+	if b.steps+1 >= b.next {
+		return b.Spend(1, expr.Range())
+	}
+	b.steps++
+	return b.Exceeded == nil
+}
+
 // Stop ends the walk, unless it has ended already.
 func (b *Budget) Stop(reason *hcl.Diagnostic, from *Deps) {
 	if b.Exceeded == nil {

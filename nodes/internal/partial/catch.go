@@ -15,16 +15,14 @@ func (e *Evaluator) catch(name string, expr *hclsyntax.FunctionCallExpr) Value {
 		return e.try(expr)
 	}
 	args := e.evalAll(expr.Args)
-	out := residual(syntax.Apply("can", exprsOf(args)...), args...).without(mayFail | secrecy | tainted)
-	out.failure = nil
-	switch arg := args[0]; {
-	case len(args) > 1:
-		return out.failed(problem(expr.Range(), "Error in function call", "The function can takes one argument."))
-	case arg.failure != nil || !arg.has(mayFail):
+	if arg := args[0]; len(args) == 1 && (arg.failure != nil || !arg.has(mayFail)) {
 		return computed(cty.BoolVal(arg.failure == nil), arg.without(secrecy))
-	default:
-		return out.typed(cty.UnknownVal(cty.Bool).RefineNotNull())
 	}
+	out := residual(syntax.Apply("can", exprsOf(args)...), args...).without(mayFail | secrecy | tainted)
+	if out.failure = nil; len(args) > 1 {
+		return out.failed(problem(expr.Range(), "Error in function call", "The function can takes one argument."))
+	}
+	return out.typed(cty.UnknownVal(cty.Bool).RefineNotNull())
 }
 
 func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) Value {

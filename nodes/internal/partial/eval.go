@@ -50,7 +50,7 @@ func (e *Evaluator) Eval(expr hclsyntax.Expression) Value {
 	if e.depth >= maxDepth {
 		e.Budget.stop("Expression too deep", fmt.Sprintf("An expression may nest %d levels deep. Move parts of it into locals.", maxDepth), expr.Range(), nil)
 	}
-	if !e.Budget.Spend(1, expr.Range()) {
+	if !e.Budget.step(expr) {
 		return e.Budget.exhausted()
 	}
 	e.depth++

@@ -28,7 +28,7 @@ func (e *Evaluator) unary(expr *hclsyntax.UnaryOpExpr) Value {
 
 // operand refuses a string that an operator would read as too large a number.
 func (e *Evaluator) operand(v Value, op *hclsyntax.Operation, at hcl.Range) Value {
-	if op.Impl.Params()[0].Type != cty.Number {
+	if v.val.Type() != cty.String || op.Impl.Params()[0].Type != cty.Number {
 		return v
 	}
 	return e.asNumber(v, at)
@@ -79,6 +79,11 @@ func (v Value) asOperandOf(op *hclsyntax.Operation) syntax.Expr {
 	return v.Expr()
 }
 
+var comparisons = map[*hclsyntax.Operation]func(left, right cty.Value) cty.Value{
+	hclsyntax.OpLessThan: cty.Value.LessThan, hclsyntax.OpLessThanOrEqual: cty.Value.LessThanOrEqualTo,
+	hclsyntax.OpGreaterThan: cty.Value.GreaterThan, hclsyntax.OpGreaterThanOrEqual: cty.Value.GreaterThanOrEqualTo,
+}
+
 // commonly decides the comparisons that make up most of a module's conditions, at a fraction of HCL's cost.
 func commonly(op *hclsyntax.Operation, left, right cty.Value) (result, ok bool) {
 	equal, null := op == hclsyntax.OpEqual, left.IsNull() || right.IsNull()
@@ -89,6 +94,8 @@ func commonly(op *hclsyntax.Operation, left, right cty.Value) (result, ok bool) 
 		return false, false
 	case (equal || op == hclsyntax.OpNotEqual) && left.Type() == cty.String && right.Type() == cty.String:
 		return (left.AsString() == right.AsString()) == equal, true
+	case left.Type() == cty.Number && right.Type() == cty.Number && comparisons[op] != nil:
+		return comparisons[op](left, right).True(), true
 	case left.Type() != cty.Bool || right.Type() != cty.Bool:
 		return false, false
 	case op == hclsyntax.OpLogicalAnd:
