@@ -68,9 +68,14 @@ func renamedArgument(rename history.Rename, objects []*nodes.Object, past *histo
 		if !ok || old.Text != nil && bytes.HasSuffix(bytes.TrimSpace(o.Text), old.Text) {
 			continue
 		}
+		renamed := rename.OldKey != rename.Instance.Key
+		// A call's "name" is not its resource's, so alone a change of style shows nothing.
+		if wasCall := strings.HasPrefix(old.Name, "module."); !renamed && wasCall != (len(o.Address.Steps) > 0) {
+			continue
+		}
 		was, is := old.Literals(), literalsOf(o)
 		for _, name := range slices.Sorted(maps.Keys(was)) {
-			if rename.OldKey == rename.Instance.Key && !isNameArgument(name, o) {
+			if !renamed && !isNameArgument(name, o) {
 				continue
 			}
 			if is[name] != was[name] && isNamedAfter(was[name], rename.OldKey) && isNamedAfter(is[name], rename.Instance.Key) {

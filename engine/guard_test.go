@@ -227,6 +227,15 @@ func TestNameThatTheRegistryDoesNotPointOut(t *testing.T) {
 	}
 }
 
+func TestChangeOfStyleIsNoChangeOfName(t *testing.T) {
+	s := newSite(t, exampleText(t, "03-full/app.yaml"))
+	s.embedded = true
+	for _, s.style = range []engine.Style{engine.StyleFlat, engine.StyleModules, engine.StyleFlat} {
+		s.generate()
+		s.wantWarnings()
+	}
+}
+
 func TestImportOfAResourceWithAnotherName(t *testing.T) {
 	s := embeddedSite(t, `resources:
   buckets: [{name: files, import: core-shop-files-123456789012}]
