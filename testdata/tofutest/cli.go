@@ -33,7 +33,7 @@ func Terraform(t testing.TB) *CLI {
 
 func newCLI(t testing.TB, name string) *CLI {
 	t.Helper()
-	binary, mirror, home := installed(t, "tf/bin/"+name), installed(t, "mirror"), t.TempDir()
+	binary, mirror, home := installed(t, "tf/bin/"+name), installed(t, "providers"), t.TempDir()
 	WriteFiles(t, home, map[string]string{
 		"cli.tfrc": fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror),
 		// For configurations that name the default profile.
