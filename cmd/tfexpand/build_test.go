@@ -19,9 +19,12 @@ func TestCrossCompiles(t *testing.T) {
 	for system, processor := range map[string]string{"linux": "amd64", "darwin": "arm64", "windows": "amd64"} {
 		t.Run(system, func(t *testing.T) {
 			binary := filepath.Join(t.TempDir(), "tfexpand")
-			// Nothing runs the result, and it is built sooner without optimisation.
-			build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-gcflags=all=-N -l -dwarf=false", "-ldflags=-w", "-o", binary, ".")
-			build.Env = append(os.Environ(), "GOFLAGS=", "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
+			build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-w", "-o", binary)
+			if system != "linux" {
+				// This is built sooner. The tests of the limits go on to use the packages built for Linux.
+				build.Args = append(build.Args, "-gcflags=all=-N -l -dwarf=false")
+			}
+			build.Env = append(os.Environ(), "GOFLAGS=", "GOGC=400", "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
 			if output, err := build.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
