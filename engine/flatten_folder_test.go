@@ -57,13 +57,13 @@ func TestFlattenNeverWritesIntoTheSource(t *testing.T) {
 	t.Parallel()
 	needUnix(t)
 	e := newEstate(t, map[string]string{
-		"live/files/a.txt": "", "shared/main.tf": "", "shared/files/b.txt": "",
-		"live/shared.tf": `module "shared" { source = "../shared" }`,
+		"live/files/a.txt": "", "common/main.tf": "", "common/files/b.txt": "",
+		"live/common.tf": `module "common" { source = "../common" }`,
 	})
 	e.must(os.Symlink("live", e.path("alias")))
 	for out, says := range map[string]string{
 		"live": "holds the source", ".": "holds the source", "alias": "holds the source",
-		"live/node": "part of the source", "alias/files": "part of the source", "shared/files": "part of the source",
+		"live/node": "part of the source", "alias/files": "part of the source", "common/files": "part of the source",
 	} {
 		e.Out = e.path(out)
 		e.refused(says)
