@@ -140,6 +140,10 @@ func TestExamplesGenerate(t *testing.T) {
 			if err := os.CopyFS(dir, os.DirFS(filepath.Dir(app))); err != nil {
 				t.Fatal(err)
 			}
+			// A reader of the README has generated there already.
+			if err := os.RemoveAll(filepath.Join(dir, "terraform")); err != nil {
+				t.Fatal(err)
+			}
 			if got := succeed(t, dir, "generate", "--recursive"); !strings.Contains(got, " changed.") {
 				t.Errorf("generate says:\n%s", got)
 			}
