@@ -88,13 +88,26 @@ func (b codeBlock) commands() []step {
 	return steps
 }
 
-// session returns, for each step that ran, its output at index 1 and its exit code at 2.
-func session(t *testing.T, steps []step) [][]string {
+// docsCopy returns a folder with a copy of docs, less what a reader has generated from the examples.
+func docsCopy(t *testing.T) string {
 	t.Helper()
 	root := t.TempDir()
 	if err := os.CopyFS(filepath.Join(root, "docs"), os.DirFS(filepath.Join(repository, "docs"))); err != nil {
 		t.Fatal(err)
 	}
+	outputs, _ := filepath.Glob(filepath.Join(root, "docs", "examples", "*", "terraform"))
+	for _, dir := range outputs {
+		if err := os.RemoveAll(dir); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+// session returns, for each step that ran, its output at index 1 and its exit code at 2.
+func session(t *testing.T, steps []step) [][]string {
+	t.Helper()
+	root := docsCopy(t)
 	script := "set -o pipefail\n"
 	for _, s := range steps {
 		script += s.command + "\nprintf '\\036%d\\n' $?\n"
@@ -136,14 +149,7 @@ func TestExamplesGenerate(t *testing.T) {
 	for _, app := range apps {
 		t.Run(filepath.Base(filepath.Dir(app)), func(t *testing.T) {
 			t.Parallel()
-			dir := t.TempDir()
-			if err := os.CopyFS(dir, os.DirFS(filepath.Dir(app))); err != nil {
-				t.Fatal(err)
-			}
-			// A reader of the README has generated there already.
-			if err := os.RemoveAll(filepath.Join(dir, "terraform")); err != nil {
-				t.Fatal(err)
-			}
+			dir := filepath.Join(docsCopy(t), "docs", "examples", filepath.Base(filepath.Dir(app)))
 			if got := succeed(t, dir, "generate", "--recursive"); !strings.Contains(got, " changed.") {
 				t.Errorf("generate says:\n%s", got)
 			}
