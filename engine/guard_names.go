@@ -79,7 +79,7 @@ func renamedArgument(rename history.Rename, objects []*nodes.Object, past *histo
 				continue
 			}
 			if is[name] != was[name] && isNamedAfter(was[name], rename.OldKey) && isNamedAfter(is[name], rename.Instance.Key) {
-				return fmt.Sprintf("The argument %s of %s changes from %q to %q.", name, blockOf(o), was[name], is[name])
+				return fmt.Sprintf("The argument %s of %s changes from %q to %q.", name, o.Address.Outermost(), was[name], is[name])
 			}
 		}
 	}

@@ -74,6 +74,9 @@ func reportClashes(outcomes []Outcome) {
 // warning, since they need not all be deployed, or deployed side by side.
 func (o *Outcome) clash(c claim, all []holder) *hcl.Diagnostic {
 	rival := slices.IndexFunc(all, func(h holder) bool { return h.Outcome != o && (c.own || h.App.Filename != o.App.Filename) })
+	if rival < 0 && all[0].Outcome == o {
+		return nil
+	}
 	mine := o.describe(hcl.Range{Filename: c.at.Filename})
 	if rival >= 0 {
 		others := all[rival].describe(all[rival].at)
@@ -84,9 +87,6 @@ func (o *Outcome) clash(c claim, all []holder) *hcl.Diagnostic {
 			Severity: hcl.DiagError, Summary: "Value is not unique", Subject: &c.at,
 			Detail: fmt.Sprintf("The %s %q of %s is also used by %s. Change one of them: until then neither is written.", c.label, c.value, mine, others),
 		}
-	}
-	if all[0].Outcome == o {
-		return nil
 	}
 	return &hcl.Diagnostic{
 		Severity: hcl.DiagWarning, Summary: "Environment has no value of its own", Subject: &c.at,

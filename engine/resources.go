@@ -14,14 +14,6 @@ import (
 	"github.com/tfexpand/tfexpand/nodes"
 )
 
-// blockOf names the block of the root module that an object is written as.
-func blockOf(o *nodes.Object) string {
-	if len(o.Address.Steps) > 0 {
-		return "module." + o.Address.Steps[0].Call
-	}
-	return o.Address.Resource.String()
-}
-
 // earlierBlocks returns the resources and calls in the generated files that are about to change.
 func (c *comparison) earlierBlocks() map[string]tfscan.Block {
 	blocks := map[string]tfscan.Block{}
@@ -86,7 +78,7 @@ func (c *comparison) planResources(past *history.Outcome, before map[string]tfsc
 }
 
 func (c *comparison) compareText(o *nodes.Object, before map[string]tfscan.Block) Action {
-	old, ok := before[blockOf(o)]
+	old, ok := before[o.Address.Outermost()]
 	if !ok {
 		return Added
 	}
@@ -109,7 +101,7 @@ func (c *comparison) removedData(before map[string]tfscan.Block) (changes []Reso
 	}
 	stays := map[string]bool{}
 	for _, o := range c.result.Objects {
-		stays[blockOf(o)] = true
+		stays[o.Address.Outermost()] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if !before[name].Data || stays[name] {

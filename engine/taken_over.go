@@ -63,7 +63,7 @@ func (c *comparison) missingFrom(name string) (missing []string, data bool) {
 		if o.File != name {
 			continue
 		}
-		if block := blockOf(o); !declared[block] {
+		if block := o.Address.Outermost(); !declared[block] {
 			declared[block], missing = true, append(missing, block)
 			data = data || o.Instance != nil && o.Instance.HoldsData
 		}
@@ -109,7 +109,7 @@ func (c *comparison) guardHandovers(past *history.Outcome) {
 func (c *comparison) lostOnTheWay(file nodes.File, previous map[*nodes.Object]manifest.Addr) (lost []string) {
 	meant, declared := declarations(file.Name, file.Data), c.declaredByUser()
 	for o, address := range previous {
-		if o.File == file.Name && !declared[blockOf(o)] {
+		if o.File == file.Name && !declared[o.Address.Outermost()] {
 			meant[string(address.Root())] = true
 		}
 	}

@@ -38,10 +38,16 @@ func (b *block) placeBeforeLastMove(object *Object) []Place {
 	return nil
 }
 
-// history returns an origin and then those before it, newest first. A module's
-// moves apply wherever the module itself has been, so each level is undone in
-// turn, from this one out.
+// history returns an origin and then those before it, newest first.
 func (s *scope) history(now addrs.Path, repeated bool) []addrs.Path {
+	return s.traceBack(now, func(move *configs.Move, under []addrs.Step, p addrs.Path) (addrs.Path, bool) {
+		return undo(move, under, p, repeated)
+	})
+}
+
+// traceBack returns an origin and then all that before finds from it, newest first. A module's
+// moves apply wherever the module itself has been, so each level is undone in turn, from this one out.
+func (s *scope) traceBack(now addrs.Path, before func(move *configs.Move, under []addrs.Step, p addrs.Path) (addrs.Path, bool)) []addrs.Path {
 	origins := []addrs.Path{now}
 	var seen map[string]bool
 	for ; s != nil; s = s.parent {
@@ -50,7 +56,7 @@ func (s *scope) history(now addrs.Path, repeated bool) []addrs.Path {
 				if seen == nil {
 					seen = map[string]bool{now.String(): true}
 				}
-				if earlier, ok := undo(move, s.steps, origins[i], repeated); ok && !seen[earlier.String()] {
+				if earlier, ok := before(move, s.steps, origins[i]); ok && !seen[earlier.String()] {
 					seen[earlier.String()], origins = true, append(origins, earlier)
 				}
 			}

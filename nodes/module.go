@@ -141,13 +141,16 @@ func (m *module) name(n node) *named {
 	return &named{node: n, slot: m.slots - 1}
 }
 
-// owner returns the entry that the module is, or is inside.
-func (m *module) owner() *registry.Entry {
+// top returns the entry's module that this one is, or is inside, or else the root.
+func (m *module) top() *module {
 	for m.entry == nil && m.parent != nil {
 		m = m.parent
 	}
-	return m.entry
+	return m
 }
+
+// owner returns the entry that the module is, or is inside.
+func (m *module) owner() *registry.Entry { return m.top().entry }
 
 // isGuarded reports whether anything in a module, at any depth, is guarded.
 func isGuarded(m *configs.Module) bool {

@@ -94,10 +94,10 @@ func (w *walk) separateNames() {
 		left["module."+call.Name]++
 	}
 	for _, move := range root.Moves {
-		left[outermost(move.From)]++
+		left[move.From.Outermost()]++
 	}
 	for _, removal := range root.Removals {
-		left[outermost(removal.From)]++
+		left[removal.From.Outermost()]++
 	}
 	for _, b := range w.blocks {
 		if b.symbol == nil || b.origin.String() == b.symbol.Text {
@@ -111,14 +111,6 @@ func (w *walk) separateNames() {
 			b.rename(withSuffix(b.address, "_"+addrs.Hash(b.origin.String())))
 		}
 	}
-}
-
-// outermost returns the address of the root's block that a path is, or is in.
-func outermost(p addrs.Path) string {
-	if len(p.Steps) > 0 {
-		return "module." + p.Steps[0].Call
-	}
-	return p.Resource.String()
 }
 
 // place is the line to change in order to rename a block.

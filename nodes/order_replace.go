@@ -50,13 +50,9 @@ type heirs map[placed]*resource
 func (w *walk) heirs() heirs {
 	h := heirs{}
 	for _, m := range w.modules {
-		top := m
-		for top.entry == nil && top.parent != nil {
-			top = top.parent
-		}
 		for _, r := range m.resources {
 			if r.CreatesFirst {
-				for _, s := range w.scopes[top.id] {
+				for _, s := range w.scopes[m.top().id] {
 					h.pass(placed{s, r}, r)
 				}
 			}

@@ -73,22 +73,14 @@ func (s *scope) inKeptCalls(p addrs.Path) (places []location) {
 
 // leadingTo returns an origin without keys, and then all from which the modules' moves lead to it or into it.
 func (s *scope) leadingTo(origin addrs.Path) []addrs.Path {
-	places, seen := []addrs.Path{origin}, map[string]bool{origin.String(): true}
-	for ; s != nil; s = s.parent {
-		for i := 0; i < len(places) && len(places) < maxFormer; i++ {
-			for _, move := range s.module.Moves {
-				from, to := withoutKeys(move.From.Under(s.steps)), withoutKeys(move.To.Under(s.steps))
-				earlier, leads := undo(&configs.Move{From: from, To: to}, nil, places[i], false)
-				if steps := places[i].Steps; !leads && places[i].IsCall() && len(to.Steps) >= len(steps) {
-					earlier, leads = from, slices.Equal(to.Steps[:len(steps)], steps)
-				}
-				if leads && !seen[earlier.String()] {
-					seen[earlier.String()], places = true, append(places, earlier)
-				}
-			}
+	return s.traceBack(origin, func(move *configs.Move, under []addrs.Step, p addrs.Path) (addrs.Path, bool) {
+		from, to := withoutKeys(move.From.Under(under)), withoutKeys(move.To.Under(under))
+		earlier, leads := undo(&configs.Move{From: from, To: to}, nil, p, false)
+		if !leads && p.IsCall() && len(to.Steps) >= len(p.Steps) {
+			return from, slices.Equal(to.Steps[:len(p.Steps)], p.Steps)
 		}
-	}
-	return places
+		return earlier, leads
+	})
 }
 
 func (s *scope) writeRemoval(removal *configs.Removal, from syntax.Expr) {

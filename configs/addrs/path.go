@@ -28,6 +28,14 @@ type Path struct {
 // IsCall reports whether p ends at a call.
 func (p Path) IsCall() bool { return p.Resource.Type == "" }
 
+// Outermost returns the address of the root module's block that p is, or is in.
+func (p Path) Outermost() string {
+	if len(p.Steps) > 0 {
+		return "module." + p.Steps[0].Call
+	}
+	return p.Resource.String()
+}
+
 // Under returns p as seen from outside the given calls.
 func (p Path) Under(steps []Step) Path {
 	p.Steps = slices.Concat(steps, p.Steps)
