@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // The fields of app.yaml that tfexpand itself knows.
@@ -101,7 +101,7 @@ func (r *Registry) environmentSchema() *schema.Field {
 	merged.Noun, merged.Attrs = "An environment", slices.Clone(r.app.Attrs)
 	for _, v := range aws.Variables {
 		if r.app.Lookup(v.Field) == nil {
-			merged.Attrs = append(merged.Attrs, text(v.Field, "The environment's "+v.Noun+", in place of "+v.Name+"."))
+			merged.Attrs = append(merged.Attrs, schema.Text(v.Field, "The environment's "+v.Noun+", in place of "+v.Name+"."))
 		}
 	}
 	return &merged

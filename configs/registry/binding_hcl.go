@@ -9,9 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/inline"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // hclPrefix is any Terraform expression, as in hcl:app.cpu * 2.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // compile is the second stage. The Registry has no schemas yet: derive makes them from the uses.

@@ -9,9 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/inline"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // use is one place where the registry reads a field of a document.
@@ -94,7 +94,7 @@ func (d *deriver) addCollection(c *schema.Collection, listKey *yamldoc.Node) {
 	}
 	if c.Shared.Lookup(schema.RenamedFrom) == nil {
 		c.Shared.Attrs = append(c.Shared.Attrs,
-			oneOrMany(text(schema.RenamedFrom, "The item's earlier name, or a list of them. Its resources are moved, not replaced.")))
+			schema.OneOrMany(schema.Text(schema.RenamedFrom, "The item's earlier name, or a list of them. Its resources are moved, not replaced.")))
 	}
 }
 
@@ -190,8 +190,8 @@ func (d *deriver) changeAll(n *yamldoc.Node, apply func(*schema.Field)) {
 // addConsentFields gives every app the two fields, unless the registry has its own use for one. It returns those that it added.
 func addConsentFields(app *schema.Field) (added []string) {
 	for _, f := range [...]*schema.Field{
-		listOf(allowDestroyField, "Lets Terraform destroy or replace these items, and lose their data. Give a resource's address, or an item's prefix such as bucket_exports.", text("", "")),
-		listOf(forgetField, "Makes Terraform drop these removed items from the state, and not destroy them. Name them as in allow_destroy.", text("", "")),
+		schema.ListOf(allowDestroyField, "Lets Terraform destroy or replace these items, and lose their data. Give a resource's address, or an item's prefix such as bucket_exports.", schema.Text("", "")),
+		schema.ListOf(forgetField, "Makes Terraform drop these removed items from the state, and not destroy them. Name them as in allow_destroy.", schema.Text("", "")),
 	} {
 		if app.Lookup(f.Name) == nil {
 			f.OneOrMany, f.Scalar, f.Types = true, true, f.Each.Types

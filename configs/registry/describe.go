@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
 )
 
 // JSONSchema describes app.yaml. It holds the fields and their types, but not

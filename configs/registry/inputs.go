@@ -8,10 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // Inputs is one app in one environment, checked against the registry's schema.

@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // InputValue is a value and the place where the person running the tool can change it.

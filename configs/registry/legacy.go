@@ -14,10 +14,10 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/inline"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // This file has all the rules for registries that "tfexpand import-registry" converted from the
@@ -71,7 +71,7 @@ func applyLegacyRules(s *spec) hcl.Diagnostics {
 func isLenient(e *entrySpec) bool { return e.node.Get("lenient").Flag(false) }
 
 func engineFilterFormat() *schema.Field {
-	return text("engine_filter", "Takes the items with this engine. A missing engine is dynamodb.")
+	return schema.Text("engine_filter", "Takes the items with this engine. A missing engine is dynamodb.")
 }
 
 func engineFilter(n *yamldoc.Node) []schema.Filter {
@@ -88,12 +88,12 @@ func engineFilter(n *yamldoc.Node) []schema.Filter {
 
 func constructsFormat() *schema.Field {
 	const unused = "Not needed."
-	return object("constructs", "The old script's hints, kept for the addresses that they gave.",
-		object("count_resolve", "Resources that are unrolled even if the entry is not.",
-			listOf("resources", "Their addresses in the module.", text("", "")), text("variable", unused), text("condition", unused)),
-		object("for_each_expand", "A resource that is unrolled as policy_KEY.",
-			required(text("resource", "Its address in the module.")), text("variable", unused)),
-		object("dynamic_resolve", unused, text("variable", unused), text("block_name", unused)),
+	return schema.Object("constructs", "The old script's hints, kept for the addresses that they gave.",
+		schema.Object("count_resolve", "Resources that are unrolled even if the entry is not.",
+			schema.ListOf("resources", "Their addresses in the module.", schema.Text("", "")), schema.Text("variable", unused), schema.Text("condition", unused)),
+		schema.Object("for_each_expand", "A resource that is unrolled as policy_KEY.",
+			schema.Required(schema.Text("resource", "Its address in the module.")), schema.Text("variable", unused)),
+		schema.Object("dynamic_resolve", unused, schema.Text("variable", unused), schema.Text("block_name", unused)),
 	)
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/internal/schema"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
 // Registry is a compiled registry.yaml. It is the same for every app, and safe

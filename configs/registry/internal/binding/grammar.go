@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // Form is what follows a prefix and its colon.

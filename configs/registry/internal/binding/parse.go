@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
 // MaxDepth bounds bindings within bindings, fallbacks included.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/internal/syntax"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
 // scratch is the file name of ranges that have not been moved to the YAML file yet.

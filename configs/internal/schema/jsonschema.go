@@ -10,8 +10,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // rule is a JSON Schema of draft 7, which is the one that editors know best.

@@ -10,7 +10,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
 // shop describes an app with a few settings, and one list that two collections share.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
 // Overlay returns base with over laid on it. Maps merge, the items of a

@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 func (c *Checker) wrongType(f *Field, n *yamldoc.Node, m inherited, expected, hint string) {

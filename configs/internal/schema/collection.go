@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/yamldoc"
 )
 
 // The fields of an item that hold its earlier names, and a resource to adopt.
