@@ -25,41 +25,16 @@ type Platform struct {
 	Root string
 	// Registry is empty for the registry.yaml in Root.
 	Registry string
-}
-
-// PlatformFor returns the platform of an app in dir, which is the working directory
-// or below it. What the user has named comes first, and then the nearest .platform.
-func PlatformFor(dir string, named Platform) Platform {
-	switch {
-	case named.Root != "":
-		return named
-	case named.Registry != "" && Exists(DefaultRoot):
-		return Platform{DefaultRoot, named.Registry}
-	case named.Registry != "":
-		return Platform{filepath.Dir(named.Registry), named.Registry}
-	}
-	for ; ; dir = filepath.Dir(dir) {
-		if root := filepath.Join(dir, DefaultRoot); Exists(root) {
-			return Platform{Root: root}
-		}
-		if dir == "." {
-			return Platform{}
-		}
-	}
-}
-
-// PlatformHolding returns the platform whose registry is nearest above a file or a folder.
-func PlatformHolding(name string) Platform {
-	for dir := filepath.Clean(name); dir != filepath.Dir(dir); {
-		if dir = filepath.Dir(dir); Exists(filepath.Join(dir, registryFile)) {
-			return Platform{Root: dir}
-		}
-	}
-	return Platform{}
+	// Source and Version are those of a platform that get fetches. Root is then empty.
+	Source, Version string
+	// At is the line of tfexpand.yaml that names the platform, if one does.
+	At hcl.Range
+	// LockDir holds tfexpand.lock and the cache. It is empty for the working directory.
+	LockDir string
 }
 
 // IsEmbedded reports that no platform is named or present.
-func (p Platform) IsEmbedded() bool { return p == Platform{} }
+func (p Platform) IsEmbedded() bool { return p.Root == "" && p.Source == "" }
 
 // RegistryFile returns the path of the registry.
 func (p Platform) RegistryFile() string {
@@ -69,7 +44,7 @@ func (p Platform) RegistryFile() string {
 // Load reads the platform. As with [engine.LoadPlatform], the result is never nil.
 func (p Platform) Load() (*engine.Platform, hcl.Diagnostics) {
 	if p.IsEmbedded() {
-		if diags := checkNoneAbove(); diags.HasErrors() {
+		if diags := checkNoneAbove(); p.At.Filename == "" && diags.HasErrors() {
 			return &engine.Platform{}, diags
 		}
 		return engine.EmbeddedPlatform()
@@ -100,31 +75,6 @@ func (p Platform) Open() (engine.PlatformSource, hcl.Diagnostics) {
 		FS: root.FS(), Registry: text, Dir: filepath.ToSlash(p.Root), RegistryName: filepath.ToSlash(name),
 		RootPath: RealPath(p.Root), RegistryPath: name,
 	}, nil
-}
-
-// checkNoneAbove refuses the embedded platform if the git repository has another further up.
-// A recursive run from there would use that one.
-func checkNoneAbove() hcl.Diagnostics {
-	here := RealPath(".")
-	for _, parent := range parentsInRepository(here) {
-		if Exists(filepath.Join(here, parent, DefaultRoot, registryFile)) {
-			return diag.Failure("Platform is further up",
-				"This folder has no %s, but there is one above it. To use that, give --platform-root %s/%[1]s, or run with --recursive from %[2]s. "+
-					"To use the embedded platform instead, copy it here: tfexpand init --platform %[1]s", DefaultRoot, parent)
-		}
-	}
-	return nil
-}
-
-// parentsInRepository returns "..", "../.." and so on, up to the top of the git repository that dir is in.
-func parentsInRepository(dir string) (parents []string) {
-	for up := ".."; !Exists(filepath.Join(dir, ".git")); up += "/.." {
-		if dir == filepath.Dir(dir) {
-			return nil
-		}
-		dir, parents = filepath.Dir(dir), append(parents, up)
-	}
-	return parents
 }
 
 func (p Platform) noRegistry() hcl.Diagnostics {
