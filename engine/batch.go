@@ -64,10 +64,10 @@ func (b Batch) run(ctx context.Context, until goal) []Outcome {
 	p := planner{options: b.Options, base: finderOf(b), writing: until == toWrite}
 
 	// Expand and plan each output folder by itself.
-	tasks, environments := tasksOf(b)
-	b.each(ctx, tasks, func(t *task) hcl.Diagnostics { return t.prepare(ctx, p, until, len(environments[t.folder.App]) > 0) })
+	tasks, deployments := tasksOf(b)
+	b.each(ctx, tasks, func(t *task) hcl.Diagnostics { return t.prepare(ctx, p, until, len(deployments[t.folder.App]) > 1) })
 	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.unneeded })
-	tasks = append(tasks, orphans(ctx, b, tasks, environments)...)
+	tasks = append(tasks, orphans(ctx, b, tasks, deployments)...)
 
 	// Compare the folders with one another. The last may clash with the first, so none is written before this.
 	checkUnique(tasks)

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/engine/internal/output"
+	"github.com/tfexpand/tfexpand/engine/internal/reconcile"
 	"github.com/tfexpand/tfexpand/nodes"
 )
 
@@ -36,23 +41,42 @@ type App struct {
 	ServiceFromName bool
 	// Constants overrides constants that the registry declares.
 	Constants map[string]string
+	// Project, unless nil, has the settings that the app shares with others. The fields here beat them.
+	Project *project.Project
 	// Environment is one of the app's environments, or empty for the base app.
 	Environment string
 	// Style is by default flat, or the one that the output folder was last written in.
 	Style Style
 
+	// elsewhere are the project's environments in which the app has another platform.
+	elsewhere []string
 	// parsed, unless nil, saves a batch from parsing Source again for each folder.
 	parsed func() (*registry.App, hcl.Diagnostics)
 }
 
-// Environments returns the names of the environments that the app declares.
+// Environments returns the names of the project's environments other than previews or, if it has none, of the app's own.
 func (a App) Environments() (names []string, diags hcl.Diagnostics) {
 	defer catch(&diags)
 	parsed, diags := a.parse()
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	return parsed.Environments(), diags
+	return a.environmentsIn(parsed), diags
+}
+
+func (a App) environmentsIn(parsed *registry.App) []string {
+	if declared := a.Project.Declared(); len(declared) > 0 {
+		return slices.DeleteFunc(lists.Map(declared, func(e *project.Environment) string { return e.Name }), project.IsPattern)
+	}
+	return parsed.Environments()
+}
+
+// Subfolder is the folder of the app's environment inside the app's output folder. It is empty for the base.
+func (a App) Subfolder() string {
+	if base := a.Project.Base(); base != nil && base.Name == a.Environment {
+		return ""
+	}
+	return a.Environment
 }
 
 func (a App) parse() (*registry.App, hcl.Diagnostics) {
@@ -93,7 +117,7 @@ func (p *Platform) expand(ctx context.Context, app App, explain bool) (x *Expans
 	if inputs == nil {
 		return nil, diags
 	}
-	x = &Expansion{platform: p, inputs: inputs, app: app, environments: parsed.Environments()}
+	x = &Expansion{platform: p, inputs: inputs, app: app, environments: app.environmentsIn(parsed)}
 	if x.result, diags = x.walk(ctx, nodes.Options{KeepCalls: style == StyleModules, Explain: explain}, diags); diags.HasErrors() {
 		return nil, diags
 	}
@@ -110,8 +134,10 @@ func (p *Platform) read(app App) (*registry.App, *registry.Inputs, hcl.Diagnosti
 	inputs, more := p.registry.Inputs(parsed, registry.Settings{
 		Env:             app.Env,
 		Constants:       app.Constants,
+		Project:         app.Project,
 		Environment:     app.Environment,
-		ServiceFromName: p.embedded || app.ServiceFromName,
+		Elsewhere:       app.elsewhere,
+		ServiceFromName: p.embedded || app.ServiceFromName || app.Project != nil,
 	})
 	return parsed, inputs, append(diags, more...)
 }
@@ -146,7 +172,7 @@ type File struct {
 }
 
 // Files returns the configuration files, each with the marker as its first
-// line, and then the copies of modules' files that they need. What depends on
+// line, and then the copies of modules' files and the provider lock that they need. What depends on
 // an output folder, such as moved blocks, is not among them.
 func (x *Expansion) Files() []File {
 	files := make([]File, 0, len(x.result.Files)+len(x.result.Copies))
@@ -155,6 +181,9 @@ func (x *Expansion) Files() []File {
 	}
 	for _, f := range x.result.Copies {
 		files = append(files, File{Name: f.Name, Data: f.Data, Executable: f.Executable, Ignored: f.Ignored, Perm: f.Perm})
+	}
+	if lock := reconcile.ProviderLock(x.platform.registry.ProviderLock, x.result.Providers); lock != nil {
+		files = append(files, File{Name: configs.ProviderLockFile, Data: lock})
 	}
 	return files
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -20,15 +21,73 @@ import (
 // If the App names an environment, or BaseOnly is set, it is for that folder alone.
 type Job struct {
 	Platform *Platform
-	App      App
-	BaseOnly bool
+	// Platforms has the app's platform in each of the project's environments, by its key there. The default is Platform.
+	Platforms map[string]*Platform
+	App       App
+	BaseOnly  bool
 	// Out is the app's output folder. An environment's is inside it.
 	Out string
 }
 
-// takes reports whether a job is for the folder of an environment. The empty name is the base app's.
-func (j Job) takes(environment string) bool {
-	return j.App.Environment == environment || j.App.Environment == "" && !j.BaseOnly
+// In returns the job of one environment. The empty name stands for the project's base, if it has one.
+func (j Job) In(environment string) Job {
+	p := j.App.Project
+	if base := p.Base(); environment == "" && base != nil {
+		environment = base.Name
+	}
+	j.App.Environment, j.App.elsewhere = environment, nil
+	if e := p.Environment(environment); e != nil {
+		j.Platform = cmp.Or(j.Platforms[e.Key], j.Platform)
+	}
+	for key, other := range j.Platforms {
+		if other != j.Platform {
+			j.App.elsewhere = append(j.App.elsewhere, key)
+		}
+	}
+	return j
+}
+
+// Single returns the job of a command that shows one folder: that of the environment which the job names, or else of the base, or else of the first.
+func (j Job) Single() Job {
+	if j.App.Environment != "" {
+		return j.In(j.App.Environment)
+	}
+	names, _ := j.Deployments()
+	if len(names) == 0 {
+		names = j.App.environmentsIn(&registry.App{})
+	}
+	if base := j.In(""); len(names) == 0 || slices.Contains(names, base.App.Environment) {
+		return base
+	}
+	return j.In(names[0])
+}
+
+// Deployments returns the environments that the app is generated for. The empty name is the
+// base app, which a project with environments lacks. A preview is there only if the job names it.
+func (j Job) Deployments() ([]string, hcl.Diagnostics) {
+	names, diags := j.App.Environments()
+	p := j.App.Project
+	switch {
+	case diags.HasErrors():
+		return nil, diags
+	case len(p.Declared()) == 0:
+		return append([]string{""}, names...), diags
+	case p.Environment(j.App.Environment).IsPreview():
+		names = append(names, j.App.Environment)
+	}
+	parsed, _ := j.App.parse()
+	return lists.Filter(names, func(name string) bool {
+		r := j.In(name).Platform.registry
+		return r == nil || r.Deploys(parsed, p, p.Environment(name))
+	}), diags
+}
+
+// takes reports whether a job is for a folder inside its output folder. The empty name is that folder itself.
+func (j Job) takes(subfolder string) bool {
+	if j.App.Environment == "" && !j.BaseOnly {
+		return true
+	}
+	return j.App.Subfolder() == subfolder
 }
 
 // wrote reports whether a folder's manifest can be this job's, and not that of a run with another --app or --out.
@@ -63,32 +122,35 @@ type task struct {
 // newTask makes the task of a job's folder. App is the index of the job.
 func newTask(job Job, app int) *task {
 	return &task{Outcome: Outcome{Job: job}, folder: unique.Folder{
-		At: output.Path{Dir: job.Out, Environment: job.App.Environment}, AppFile: job.App.file(), App: app,
+		At: output.Path{Dir: job.Out, Environment: job.App.Subfolder()}, Environment: job.App.Environment, AppFile: job.App.file(), App: app,
 	}}
 }
 
 // tasksOf returns a task for each folder of each app. It also returns the
-// environments of the apps that can be parsed, by the index of their job.
-func tasksOf(b Batch) (tasks []*task, environments map[int][]string) {
-	environments = map[int][]string{}
+// deployments of the apps that can be parsed, by the index of their job.
+func tasksOf(b Batch) (tasks []*task, deployments map[int][]string) {
+	deployments = map[int][]string{}
 	for i, job := range b.Jobs {
 		job.App.parsed = sync.OnceValues(job.App.parse)
-		names, diags := job.App.Environments()
+		names, diags := job.Deployments()
 		if !diags.HasErrors() {
-			environments[i] = names
+			deployments[i] = names
 		}
-		switch lacksIt := job.App.Environment != "" && !slices.Contains(names, job.App.Environment); {
-		case diags.HasErrors() || lacksIt && b.Search == nil:
-			tasks = append(tasks, newTask(job, i)) // Expanding it reports why.
+		named := job.In(job.App.Environment)
+		switch lacksIt := (job.App.Environment != "" || job.BaseOnly) && !slices.Contains(names, named.App.Environment); {
+		case diags.HasErrors():
+			tasks = append(tasks, newTask(job.Single(), i)) // Expanding it reports why.
+		case lacksIt && b.Search == nil:
+			tasks = append(tasks, newTask(named, i))
 		case !lacksIt:
-			for _, job.App.Environment = range append([]string{""}, names...) {
-				t := newTask(job, i)
-				t.folder.CompareOnly = !b.Jobs[i].takes(job.App.Environment)
+			for _, name := range names {
+				t := newTask(job.In(name), i)
+				t.folder.CompareOnly = !job.takes(t.App.Subfolder())
 				tasks = append(tasks, t)
 			}
 		}
 	}
-	return tasks, environments
+	return tasks, deployments
 }
 
 // prepare expands the folder's app, plans the folder if the run goes that far, and claims its unique values.
@@ -101,7 +163,7 @@ func (t *task) prepare(ctx context.Context, p planner, until goal, hasEnvironmen
 	at := t.folder.At
 	x, diags := t.Platform.Expand(ctx, t.App)
 	if x == nil {
-		t.unneeded = !t.BaseOnly && at.Environment == "" && hasEnvironments && registry.NeedsEnvironment(diags)
+		t.unneeded = !t.BaseOnly && t.App.Environment == "" && hasEnvironments && registry.NeedsEnvironment(diags)
 		t.folder.ClaimRecorded(at.Peek(ctx, nil).Manifest)
 		return diags
 	}

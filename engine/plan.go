@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 	"github.com/tfexpand/tfexpand/engine/internal/backends"
 	"github.com/tfexpand/tfexpand/engine/internal/baseline"
@@ -132,7 +133,7 @@ func (p planner) read(ctx context.Context, x *Expansion, disk *folder.Snapshot, 
 	diags.Add(append(more, out.ReadConfigs(x.platform.expects)...)...)
 	in = reconcile.Input{
 		Result: x.result, Modules: x.app.Style == StyleModules, Registry: x.platform.registry, Platform: manifest.Registry,
-		AppFile: x.app.file(), AppSource: x.app.Source, Environment: at.Environment,
+		AppFile: x.app.file(), AppSource: x.app.Source, Environment: x.app.Environment, Subfolder: at.Environment, Preview: x.inputs.IsPreview(),
 		Folder: out, Calls: output.ReadCalls(ctx, out), State: output.StateOf(ctx, out, x.result), Last: out.Manifest,
 		Options: p.options, Lines: reconcile.ConsentIn(x.inputs),
 	}
@@ -140,7 +141,7 @@ func (p planner) read(ctx context.Context, x *Expansion, disk *folder.Snapshot, 
 		in.Platform = manifest.Embedded
 	}
 	if at.Environment == "" {
-		in.Reserved = x.environments
+		in.Reserved = lists.Without(x.environments, x.app.Environment)
 	}
 
 	if base, more = p.base.Find(at, out, in.State, x.platform.expects); !diags.Add(more...) {

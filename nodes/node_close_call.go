@@ -111,7 +111,7 @@ func (c *callState) renderKept(b *generated) {
 	}
 	b.Suppress(append(s.parent.module.CallComments(), call.Comments...))
 	b.uses, b.dependsOn = partial.Join(append(body.Uses, s.existence)...), c.dependsOn
-	b.Providers = providers.UsedBy(m.Module)
+	b.Providers, w.settings.Called = providers.UsedBy(m.Module), append(w.settings.Called, m.Module)
 	b.HasReader = static.AnyResource(m.Module, func(r *configs.Resource) bool { return r.Addr.Mode != addrs.Managed })
 }
 

@@ -161,7 +161,7 @@ func (c *callState) expandEntry() {
 		if c.broken = c.broken || !decided; !holds {
 			continue
 		}
-		instance := &Instance{Entry: m.Call.Name, Prefix: entry.Rename, HoldsData: entry.Data.Any(), Unique: map[string][]string{}, Range: m.Call.Range}
+		instance := &Instance{Entry: m.Call.Name, Prefix: entry.Rename, HoldsData: entry.Data.Any() && !w.Inputs.IsPreview(), Unique: map[string][]string{}, Range: m.Call.Range}
 		if item != nil {
 			instance.Key, instance.RenamedFrom, instance.Range = item.Key, item.RenamedFrom, item.Range
 			instance.Prefix += "_" + addrs.Clean(item.Key)

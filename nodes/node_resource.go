@@ -173,7 +173,7 @@ func (r *resource) render(state *resourceState, b *generated, i int) {
 // isProtected reports whether the resource with this origin gets prevent_destroy.
 func isProtected(s *scope, origin addrs.Path) bool {
 	w, entry := s.w, s.module.Owner()
-	if entry == nil || origin.Resource.Mode != addrs.Managed {
+	if entry == nil || origin.Resource.Mode != addrs.Managed || w.Inputs.IsPreview() {
 		return false
 	}
 	if len(w.Protect) > 0 {

@@ -57,7 +57,7 @@ func applyEntryRules(s *scope) {
 	}
 	at, entry := s.caller(), s.module.Entry
 	s.instance.NameFields = at.applyRules(entry.Asserts, entry.Uniques, entry.NameFields)
-	if rule := entry.BeforeDestroy; rule != nil {
+	if rule := entry.BeforeDestroy; rule != nil && !s.w.Inputs.IsPreview() {
 		at = s.caller()
 		if holds, _, decided := at.holds(rule.Test, "The condition of before_destroy"); decided && !holds {
 			s.instance.BeforeDestroy = report.Message(&at.Evaluator, rule)

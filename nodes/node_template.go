@@ -115,6 +115,7 @@ func writeRequirements(w *walk) {
 	}
 	var items []*syntax.Item
 	version, required := w.providers.Merge(w.settings.Requirements, unwrapped(w.blocks))
+	w.result.Providers = w.providers.Installed(w.settings.Requirements, required, unwrapped(w.blocks))
 	if w.result.RequiredVersion = version; version != "" {
 		items = append(items, &syntax.Item{Name: "required_version", Value: syntax.Text(version)})
 	}

@@ -50,6 +50,8 @@ type Result struct {
 	BackendFile string
 	// RequiredVersion is the files' merged constraint on Terraform's version.
 	RequiredVersion string
+	// Providers are the sources of those that Terraform installs for the files.
+	Providers []string
 	// Constructs has the types of the top-level blocks, and "precondition" if the walk has added one.
 	Constructs map[string]bool
 	// Outside has what the registry names in the output folder, with the first place that does.

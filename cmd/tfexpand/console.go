@@ -31,12 +31,17 @@ type console struct {
 	problems []view.Problem
 	seen     map[view.Problem]bool
 
+	projects find.Projects
+
 	// changes asks for the exit code of a folder that is out of date.
 	failed, changes bool
 }
 
 func newConsole() *console {
-	return &console{out: newStream(os.Stdout), err: newStream(os.Stderr), seen: map[view.Problem]bool{}}
+	return &console{
+		out: newStream(os.Stdout), err: newStream(os.Stderr), seen: map[view.Problem]bool{},
+		projects: find.Projects{Release: release()},
+	}
 }
 
 func newStream(file *os.File) *view.Stream {
@@ -142,7 +147,7 @@ func (c *console) source(name string) []byte {
 			return text
 		}
 	}
-	return nil
+	return c.projects.Sources[name]
 }
 
 // inWorkspace returns the path by which GitHub knows a file, or "" if it does not.

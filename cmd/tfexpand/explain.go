@@ -23,11 +23,11 @@ back to app.yaml. Given a path in app.yaml, list the arguments that it affects.`
 	apps := addAppFlags(cmd)
 	addJSON(c, cmd)
 	cmd.Run = func(cmd *cobra.Command, args []string) {
-		job, ok := loadApp(c, apps)
+		job, ok := loadApp(cmd.Context(), c, apps)
 		if !ok {
 			return
 		}
-		e, diags := explain.Ask(cmd.Context(), job.Platform, job.App, args[0])
+		e, diags := explain.Ask(cmd.Context(), job, args[0])
 		switch {
 		case !c.ok(diags):
 		case c.json:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
@@ -39,7 +41,8 @@ func (f *appFlags) completeEnvironment(cmd *cobra.Command, _ []string, _ string)
 	dir := cmd.Flag("chdir").Value.String()
 	file, _ := f.file(dir)
 	text, _ := find.Read(filepath.Join(dir, file))
-	names, _ := engine.App{Source: text}.Environments()
+	projects := find.Projects{Release: release()}
+	names, _ := engine.App{Source: text, Project: projects.For(filepath.Dir(filepath.Join(dir, file))).Settings}.Environments()
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
@@ -63,7 +66,7 @@ func (f *appFlags) template() engine.App {
 }
 
 // loadApp reads the app and its platform.
-func loadApp(c *console, f *appFlags) (job engine.Job, ok bool) {
+func loadApp(ctx context.Context, c *console, f *appFlags) (job engine.Job, ok bool) {
 	if f.absent() {
 		c.fail("No app.yaml", `This folder has no app.yaml. Start one with "tfexpand init", or point to one with -C or --app.`)
 		return job, false
@@ -76,8 +79,11 @@ func loadApp(c *console, f *appFlags) (job engine.Job, ok bool) {
 	job.App.Filename = filepath.ToSlash(file)
 	job.App.Source, diags = find.Read(file)
 	c.remember(map[string][]byte{job.App.Filename: job.App.Source})
-	job.Platform, ok = loadPlatform(c, f.locate("."))
-	if !ok && !diags.HasErrors() {
+	p, ok := projectOf(c, filepath.Dir(file))
+	if at, excluded := p.Excludes(file); excluded {
+		return job, c.ok(hcl.Diagnostics{diag.Error(at, "Not an app", "This line excludes %s. If the file is an app of tfexpand, change the line.", job.App.Filename)})
+	}
+	if ok = ok && f.equip(c, &job, ".", p) && f.checkConstants(ctx, c, p); !ok && !diags.HasErrors() {
 		// The app's syntax can be checked without a platform.
 		_, diags = job.App.Environments()
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
+	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/engine/plans"
 )
@@ -37,7 +38,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 // addFolderFlags adds those that say where the output goes, and what may happen to it.
 func (f *runFlags) addFolderFlags(baseUsage string) {
 	flags := f.cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "the output folder `DIR` (default $TF_ROOT, or terraform)")
+	flags.StringVar(&f.out, "out", "", "the output folder `DIR` (default $TF_ROOT, that of tfexpand.yaml, or terraform)")
 	_ = f.cmd.MarkFlagDirname("out")
 	flags.StringVar(&f.base, "base", "", baseUsage)
 	flags.StringArrayVar(&f.AllowDestroy, "allow-destroy", nil, "let `ADDRESS` be destroyed or replaced although it is guarded; '*' is the whole folder")
@@ -52,7 +53,8 @@ func (f *runFlags) addFolderFlags(baseUsage string) {
 	}
 }
 
-func (f *runFlags) dir() string { return cmp.Or(f.out, os.Getenv("TF_ROOT"), "terraform") }
+// dir is the output folder that a flag or a variable names, if any.
+func (f *runFlags) dir() string { return cmp.Or(f.out, os.Getenv("TF_ROOT")) }
 
 // baseOnly reports a run for the base app's folder alone. Consent on the command line is
 // for one folder, and a CI matrix names the base app with an empty --env.
@@ -83,6 +85,11 @@ func runApps(ctx context.Context, c *console, f *runFlags, base *engine.Base, do
 	switch {
 	case len(run.Outcomes) > 0:
 		return run, f.recursive || !c.failed || slices.ContainsFunc(run.Outcomes, func(o engine.Outcome) bool { return o.Plan != nil })
+	case len(b.Jobs) > 0 && f.environment == "":
+		if !c.json {
+			c.out.Line("Only previews are deployed, so there is nothing to generate without --env.")
+		}
+		return run, c.json
 	case !f.recursive:
 		noteAbsent(c)
 		return run, c.json
@@ -97,33 +104,32 @@ func runApps(ctx context.Context, c *console, f *runFlags, base *engine.Base, do
 // or whose platform has errors, comes back among unloaded.
 func findJobs(ctx context.Context, c *console, f *runFlags, b *engine.Batch) (unloaded []engine.Outcome, ok bool) {
 	if !f.recursive && !f.absent() {
-		job, ok := loadApp(c, f.appFlags)
-		job.Out, job.BaseOnly = f.dir(), f.baseOnly()
+		job, ok := loadApp(ctx, c, f.appFlags)
+		job.Out, job.BaseOnly = c.projects.For(filepath.Dir(job.App.Filename)).Out(f.dir()), f.baseOnly()
 		b.Jobs = []engine.Job{job}
 		return nil, ok
 	}
-	if f.recursive && !canRecurse(c, f) {
+	if _, ok := projectOf(c, "."); !ok || f.recursive && !canRecurse(c, f) {
 		return nil, false
 	}
-	search := &find.Search{File: f.app, Out: f.dir(), Environment: f.environment, BaseOnly: f.baseOnly(), Recursive: f.recursive}
+	search := &find.Search{Projects: &c.projects, File: f.app, Out: f.dir(), Environment: f.environment, BaseOnly: f.baseOnly(), Recursive: f.recursive}
 	files, diags := search.Apps(ctx)
 	b.Search = search
 	c.ok(diags)
-	platforms, sources := map[find.Platform]*engine.Platform{}, map[string][]byte{}
+	sources, sound := map[string][]byte{}, map[*project.Project]bool{}
 	c.remember(sources)
 	for _, file := range files {
 		dir := filepath.Dir(filepath.FromSlash(file))
-		at := f.locate(dir)
-		if _, loaded := platforms[at]; !loaded {
-			if platforms[at], ok = loadPlatform(c, at); !ok {
-				platforms[at] = nil
-			}
-		}
-		job := engine.Job{Platform: platforms[at], App: f.template(), Out: filepath.Join(dir, f.dir())}
+		p, ok := projectOf(c, dir)
+		job := engine.Job{App: f.template(), Out: filepath.Join(dir, p.Out(f.dir()))}
 		job.App.Filename, job.App.ServiceFromName = file, true
 		job.App.Source, diags = find.Read(file)
 		sources[file] = job.App.Source
-		if diags.HasErrors() || job.Platform == nil {
+		ok = ok && f.equip(c, &job, dir, p)
+		if _, checked := sound[p.Settings]; ok && !checked {
+			sound[p.Settings] = f.checkConstants(ctx, c, p)
+		}
+		if !ok || !sound[p.Settings] || diags.HasErrors() {
 			unloaded = append(unloaded, engine.Outcome{Job: job, Diags: diags})
 		} else {
 			b.Jobs = append(b.Jobs, job)

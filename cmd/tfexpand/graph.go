@@ -16,14 +16,15 @@ A graph with a cycle is still printed, with the cycle marked.`,
 	level := addChoice(cmd, "level", "what to draw", "entries", "nodes", "resources")
 	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if level.value != "resources" {
-			p, valid := loadPlatform(c, apps.locate("."))
+			p, valid := apps.load(c, apps.environment)
 			// Why an invalid platform cannot be drawn has been said.
 			if dot, diags := p.Draw(level.value == "nodes"); !valid || c.ok(diags) {
 				c.out.Document(dot)
 			}
 			return
 		}
-		if job, ok := loadApp(c, apps); ok {
+		if job, ok := loadApp(cmd.Context(), c, apps); ok {
+			job = job.Single()
 			dot, diags := job.Platform.DrawApp(cmd.Context(), job.App)
 			c.ok(diags)
 			c.out.Document(dot)

@@ -36,7 +36,7 @@ the embedded platform. Nothing is ever overwritten.`,
 			initPlatform(cmd.Context(), c, *copyTo)
 			return
 		}
-		p, ok := loadPlatform(c, platform.locate("."))
+		p, ok := platform.load(c, "")
 		if !ok {
 			return
 		}
@@ -46,7 +46,8 @@ the embedded platform. Nothing is ever overwritten.`,
 		}
 		if c.ok(scaffold.CreateApp(cmd.Context(), p, *file, *name, *team)) {
 			c.out.Line(`Wrote %s. Edit it, then run "tfexpand plan".`, filepath.ToSlash(*file))
-			if hint := clouds.AccountHint(os.Getenv); hint != "" && platform.locate(".").IsEmbedded() {
+			at, _ := platform.locate(c, "")
+			if hint := clouds.AccountHint(os.Getenv); hint != "" && at.IsEmbedded() && c.projects.For(".").Settings.Declared() == nil {
 				c.out.Line("%s", hint)
 			}
 		}

@@ -38,7 +38,11 @@ fields of app.yaml and the others as comments. The rest of the file stays as it 
 	flags.StringVar(&e.Field, "field", "", "the `PATH` in app.yaml of its settings (default ID, or resources.ID for a collection)")
 	cmd.Run = func(cmd *cobra.Command, args []string) {
 		e.Module = args[0]
-		added, diags := scaffold.AddEntry(cmd.Context(), platform.locate("."), e)
+		at, ok := platform.locate(c, "")
+		if !ok {
+			return
+		}
+		added, diags := scaffold.AddEntry(cmd.Context(), at, e)
 		c.remember(added.Sources)
 		if c.ok(diags) {
 			c.out.Line("Added the entry %q to %s. An app uses it with:\n", added.ID, added.File)

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/configs/registry"
 )
 
@@ -14,19 +15,26 @@ func newSchema(c *console) *cobra.Command {
 variables of its modules.`,
 		Example: `  tfexpand schema > app.schema.json
   tfexpand schema --markdown > FIELDS.md
-  tfexpand schema --registry-format > registry.schema.json`,
+  tfexpand schema --registry-format > registry.schema.json
+  tfexpand schema --project-format > tfexpand.schema.json`,
 		Args: noArgs,
 	}
 	platform := addPlatformFlags(cmd)
 	markdown := cmd.Flags().Bool("markdown", false, "print a reference page instead")
 	ofRegistry := cmd.Flags().Bool("registry-format", false, "print the schema of registry.yaml itself")
-	cmd.MarkFlagsMutuallyExclusive("markdown", "registry-format")
+	ofProject := cmd.Flags().Bool("project-format", false, "print the schema of tfexpand.yaml")
+	environment := cmd.Flags().String("env", "", "use the platform of the environment `NAME` in tfexpand.yaml")
+	cmd.MarkFlagsMutuallyExclusive("markdown", "registry-format", "project-format")
 	cmd.Run = func(*cobra.Command, []string) {
 		if *ofRegistry {
 			c.out.JSON(registry.FormatSchema())
 			return
 		}
-		switch p, ok := loadPlatform(c, platform.locate(".")); {
+		if *ofProject {
+			c.out.JSON(project.JSONSchema())
+			return
+		}
+		switch p, ok := platform.load(c, *environment); {
 		case !ok:
 		case *markdown:
 			c.out.Document(p.Registry().Markdown())

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -26,7 +26,7 @@ without an app.yaml, check the registry and its modules.`,
 	addJSON(c, cmd)
 	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if !apps.recursive && apps.absent() {
-			validatePlatform(c, apps.locate("."))
+			validatePlatforms(cmd.Context(), c, apps.platformFlags)
 		} else if run, ok := runApps(cmd.Context(), c, apps, nil, engine.Batch.Check); ok && (apps.recursive || !c.json) {
 			c.present(run, view.Validated)
 		}
@@ -34,13 +34,33 @@ without an app.yaml, check the registry and its modules.`,
 	return cmd
 }
 
-func validatePlatform(c *console, at find.Platform) {
-	// This may be the platform's own repository.
-	if at = cmp.Or(at, find.PlatformHolding("registry.yaml")); at.IsEmbedded() {
+// validatePlatforms checks the project with all its platforms or, without a project, the platform of this folder.
+func validatePlatforms(ctx context.Context, c *console, f *platformFlags) {
+	at, ok := f.locate(c, "")
+	if !ok {
+		return
+	}
+	p, all := c.projects.For("."), []find.Platform{at}
+	whole := false
+	switch own := find.PlatformHolding("registry.yaml"); {
+	case p.Settings != nil && own.IsEmbedded() && f.named().IsEmbedded():
+		all, whole = f.ofProject(ctx, c, p), true
+	case !own.IsEmbedded() && (at.IsEmbedded() || at.At.Filename != ""):
+		// This is the platform's own folder.
+		own.LockDir = p.Dir
+		all[0] = own
+	case at.IsEmbedded():
 		c.fail("Nothing to validate", "This folder has neither an app.yaml nor a platform. Point to one with -C, --app or --platform-root, or use --recursive.")
 		return
 	}
-	if p, ok := loadPlatform(c, at); ok && c.ok(p.Cycles()) && !c.json {
-		c.out.Line("%s and its modules are valid.", filepath.ToSlash(at.RegistryFile()))
+	seen := map[*engine.Platform]bool{nil: true}
+	for _, at := range all {
+		if loaded := f.loadOnce(c, at); !seen[loaded] && c.ok(loaded.Cycles()) && !c.json && at.Root != "" {
+			seen[loaded] = true
+			c.out.Line("%s and its modules are valid.", filepath.ToSlash(at.RegistryFile()))
+		}
+	}
+	if whole && !c.failed && f.checkConstants(ctx, c, p) && !c.json {
+		c.out.Line("%s is valid. To check its apps too, use --recursive.", p.Settings.File)
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	goversion "github.com/hashicorp/go-version"
 	"github.com/spf13/cobra"
+	"golang.org/x/mod/module"
 )
 
 func newVersion(c *console) *cobra.Command {
@@ -18,11 +20,26 @@ func newVersion(c *console) *cobra.Command {
 	}
 }
 
-// version is the tag or commit that go build recorded.
-func version() string {
-	name := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		name = info.Main.Version
+// untagged is the number of a build without a tag: that of the next release.
+const untagged = "0.2.0-dev"
+
+// release is the tag that go build recorded, or else untagged with the commit.
+func release() *goversion.Version {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = &debug.BuildInfo{}
 	}
-	return fmt.Sprintf("%s %s/%s", name, runtime.GOOS, runtime.GOARCH)
+	return releaseOf(info.Main.Version)
 }
+
+func releaseOf(recorded string) *goversion.Version {
+	if commit, err := module.PseudoVersionRev(recorded); err == nil {
+		recorded = untagged + "+" + commit
+	}
+	if v, err := goversion.NewSemver(recorded); err == nil {
+		return v
+	}
+	return goversion.Must(goversion.NewSemver(untagged))
+}
+
+func version() string { return fmt.Sprintf("v%s %s/%s", release(), runtime.GOOS, runtime.GOARCH) }

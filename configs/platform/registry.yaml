@@ -38,6 +38,7 @@ entries:
       account_id: env:AWS_ACCOUNT_ID
       region: env:AWS_REGION
       environment: env:APP_ENVIRONMENT|default:null
+      preview: &preview env:APP_PREVIEW|default:false
 
   - id: ecr
     description: The repository for the app's images.
@@ -46,6 +47,7 @@ entries:
     holds_data: [aws_ecr_repository.this]
     vars:
       name: ref:platform.name
+      disposable: *preview
     unique:
       cloud name of a repository: &regional hcl:formatlist("%s in %s/%s", ${output:names}, ${env:AWS_ACCOUNT_ID}, ${env:AWS_REGION})
 
@@ -61,15 +63,16 @@ entries:
       load_balancer_dns_name: ref:platform.load_balancer_dns_name
       load_balancer_zone_id: ref:platform.load_balancer_zone_id
       zone_id: ref:platform.zone_id
-      host: *host
+      host: ref:platform.host
       priority: yaml:routing.priority
+      any_priority: *preview
       deregistration_delay: yaml:routing.deregistration_delay|default:30
       port: &port yaml:compute.port|default:8000
       health_check: yaml:compute.health_check|default:/health
       health_check_matcher: yaml:compute.health_check_matcher|default:200
     unique:
-      host: hcl:lower(${yaml:routing.host|yaml:domain})
-      listener priority: expr:${yaml:routing.priority} on ${constant:project} in ${env:AWS_ACCOUNT_ID}/${env:AWS_REGION}
+      host: output:host
+      listener priority: hcl:formatlist("%d on %s in %s/%s", ${output:priorities}, ${constant:project}, ${env:AWS_ACCOUNT_ID}, ${env:AWS_REGION})
       cloud name of a target group: *regional
 
   - id: task_role
@@ -156,6 +159,7 @@ entries:
       account_id: env:AWS_ACCOUNT_ID
       versioning: item:versioning|default:true
       expire_days: item:expire_days|default:0
+      disposable: *preview
       take_over: item:take_over|default:null
     exports:
       <<: &access {access_policy_json: true, policy_size: {output: policy_size}}
@@ -193,6 +197,7 @@ entries:
       range_key_type: item:range_key_type|default:S
       ttl_attribute: item:ttl_attribute|default:null
       deletion_protection: item:deletion_protection|default:false
+      disposable: *preview
       take_over: item:take_over|default:null
     exports:
       <<: *access
@@ -251,6 +256,7 @@ entries:
       backup_retention_period: item:backup_retention_period|default:7
       multi_az: item:multi_az|default:false
       deletion_protection: item:deletion_protection|default:true
+      disposable: *preview
     exports:
       <<: *access
       instances: {output: names}

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
+	"github.com/tfexpand/tfexpand/configs/internal/aws"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 )
 

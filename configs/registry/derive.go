@@ -29,8 +29,8 @@ type use struct {
 // schemas say what the documents that bindings read may hold.
 type schemas struct {
 	app, constants, env *schema.Field
-	// consentFields are those of allow_destroy and forget that the registry does not read itself.
-	consentFields []string
+	// ownFields are those of deploy_to, allow_destroy and forget that the registry does not read itself.
+	ownFields []string
 }
 
 // deriver adds to the schemas, and reports uses that conflict.
@@ -67,7 +67,7 @@ func derive(s *spec, uses []use) (schemas, hcl.Diagnostics) {
 		}
 	}
 	d.app.ListsLast()
-	d.consentFields = addConsentFields(d.app)
+	d.ownFields = addOwnFields(d.app)
 	return d.schemas, d.Diagnostics()
 }
 
@@ -187,9 +187,10 @@ func (d *deriver) changeAll(n *yamldoc.Node, apply func(*schema.Field)) {
 	descend(d.app, segments)
 }
 
-// addConsentFields gives every app the two fields, unless the registry has its own use for one. It returns those that it added.
-func addConsentFields(app *schema.Field) (added []string) {
+// addOwnFields gives every app the fields that tfexpand reads, unless the registry has its own use for one. It returns those that it added.
+func addOwnFields(app *schema.Field) (added []string) {
 	for _, f := range [...]*schema.Field{
+		schema.ListOf(deployToField, "The environments of tfexpand.yaml that the app is deployed to. The default is all.", schema.Text("", "")),
 		schema.ListOf(allowDestroyField, "Lets Terraform destroy or replace these items, and lose their data. Give a resource's address, or an item's prefix such as bucket_exports.", schema.Text("", "")),
 		schema.ListOf(forgetField, "Makes Terraform drop these removed items from the state, and not destroy them. Name them as in allow_destroy.", schema.Text("", "")),
 	} {

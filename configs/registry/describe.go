@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs/internal/aws"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
+	"github.com/tfexpand/tfexpand/configs/project"
 )
 
 // JSONSchema describes app.yaml. It holds the fields and their types, but not
@@ -14,7 +15,7 @@ func (r *Registry) JSONSchema() []byte {
 	return schema.JSON("app.yaml", r.app, &schema.Overlays{
 		Key:         environmentsField,
 		Description: "What differs in each environment. Maps merge, items merge by name, and null removes.",
-		Names:       environmentName.String(),
+		Names:       project.NamePattern,
 		Field:       r.environmentSchema(),
 	})
 }

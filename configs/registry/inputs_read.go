@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/aws"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/aws"
 )
 
 // InputValue is a value and the place where the person running the tool can change it.
@@ -111,13 +111,19 @@ func (in *Inputs) Missing(b *Binding, item *Item) *hcl.Diagnostic {
 	}
 	switch from {
 	case Environment:
-		if path[0] == environmentVariable {
-			return diag.Error(diag.Nowhere, environmentNeeded, `The platform generates environments only. Declare one under "environments:" in app.yaml, and name it with --env wherever a run takes one folder.`)
+		shared := in.environment.shared
+		switch v := aws.Lookup(path[0]); {
+		case shared != nil && path[0] == environmentVariable:
+			return diag.Error(shared.Range, "Platform has no base app", `The platform needs the name of an environment, and the base has none in its state key and cloud names. Delete "base: true".`)
+		case shared != nil && v.Field != "":
+			return diag.Error(shared.Range, "Missing required key", "The platform needs the environment's %s. Give it the key %q, or set %s.", v.Noun, v.Field, v.Name)
+		case path[0] == environmentVariable:
+			return diag.Error(diag.Nowhere, environmentNeeded, `The platform generates environments only. Declare one under "environments:" in app.yaml or tfexpand.yaml, and name it with --env wherever a run takes one folder.`)
 		}
 		return diag.Error(diag.Nowhere, "Missing environment variable",
 			"The platform needs %s, which is not set or is empty. Set it for this command, as in: %[1]s=%s tfexpand", p.Name, cmp.Or(aws.Lookup(p.Name).Example, "VALUE"))
 	case Constants:
-		return diag.Error(p.Range, "Missing constant", "The constant %s has no value. Give it one with --set %s=VALUE.", p.Name, path[0])
+		return diag.Error(p.Range, "Missing constant", "The constant %s has no value. Give it one with --set %s=VALUE, or under \"set:\" in tfexpand.yaml.", p.Name, path[0])
 	}
 	owner, first, names := "app.yaml", p, []string{strings.Join(path, ".")}
 	if from == AppItem {

@@ -11,6 +11,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
+	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
 // Registry is a compiled registry.yaml. It is the same for every app, and safe
@@ -33,6 +34,8 @@ type Registry struct {
 	NameFields []NameField
 	// Gitignore is written if the output folder has none and it is not empty.
 	Gitignore string
+	// ProviderLock is that of the platform root.
+	ProviderLock []configs.LockedProvider
 
 	schemas
 	// declared has the registry's own values of the constants.
@@ -97,6 +100,15 @@ func (d Data) Has(p addrs.Path) bool {
 		return true
 	}
 	return slices.ContainsFunc(d.Resources, p.Holds)
+}
+
+// Disposable returns the entries as a preview has them, in which nothing holds data.
+func (r *Registry) Disposable() []*Entry {
+	return lists.Map(r.Entries, func(e *Entry) *Entry {
+		plain := *e
+		plain.Data, plain.BeforeDestroy, plain.NameFields = Data{}, nil, nil
+		return &plain
+	})
 }
 
 // NameField is a field of app.yaml that decides a cloud name.
@@ -171,11 +183,13 @@ func Load(l *configs.Loader, name string, src []byte) (*Registry, hcl.Diagnostic
 	legacyOutputs := applyLegacyOutputs(s, r)
 	derived, deriving := derive(s, uses)
 	r.schemas = derived
+	var locking hcl.Diagnostics
+	r.ProviderLock, locking = l.ProviderLock()
 
 	constants := schema.Checker{KeyNoun: "key", AllowsBareKeys: true}
 	constants.Check(derived.constants, s.constants, constantLead)
 
-	diags := inOrder(name, slices.Concat(decoding, legacy, compiling, legacyOutputs, deriving, constants.Diags))
+	diags := inOrder(name, slices.Concat(decoding, legacy, compiling, legacyOutputs, deriving, locking, constants.Diags))
 	s.checker.Conceal(diags)
 	constants.Conceal(diags)
 	if diags.HasErrors() {

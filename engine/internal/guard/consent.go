@@ -67,7 +67,7 @@ func howToAllow(it *item, option history.Option, address manifest.Addr) string {
 		name = it.Next.Prefix
 	}
 	flag, where := string(option)+" "+shellWord(address), "to app.yaml"
-	if environment := it.change.Next.Environment; environment != "" {
+	if environment := it.change.Environment; environment != "" {
 		flag, where = "--env "+environment+" "+flag, "under environments."+environment
 	}
 	for _, line := range it.change.Lines {

@@ -17,6 +17,7 @@ import (
 var guards = []func(*Change) []Finding{
 	platformSwitch,
 	stateSwitch,
+	previewSwitch,
 	removals,
 	cloudNames,
 	droppedNameFields,
@@ -33,6 +34,8 @@ var guards = []func(*Change) []Finding{
 // Change is what one run would do to one output folder.
 type Change struct {
 	Folder *output.Folder
+	// Environment is empty for the base app.
+	Environment string
 	// Last is the history that the run starts from. [Check] completes Next.
 	Last, Next *manifest.Manifest
 	Result     *nodes.Result

@@ -22,8 +22,8 @@ func stateSwitch(c *Change) []Finding {
 		return nil
 	}
 	flag := "--switch-state"
-	if c.Next.Environment != "" {
-		flag = "--env " + c.Next.Environment + " " + flag
+	if c.Environment != "" {
+		flag = "--env " + c.Environment + " " + flag
 	}
 	return []Finding{failure(diag.Nowhere, "State location changes",
 		"The backend of %s would change its %s. Terraform would find no state there, and would try to create everything again. "+

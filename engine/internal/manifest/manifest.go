@@ -28,6 +28,8 @@ type Manifest struct {
 	// App is the name of the app's file, unless that is app.yaml.
 	App         string `json:"app,omitempty"`
 	Environment string `json:"environment,omitempty"`
+	// Preview says that the folder's data is disposable, and that it is generated only on request.
+	Preview bool `json:"preview,omitempty"`
 	// Modules says that the entries are written as module blocks.
 	Modules bool `json:"modules_style,omitempty"`
 	// StyleSwitches counts the changes of that, so that of two branches the later one can be told.
@@ -44,8 +46,10 @@ type Manifest struct {
 	GivenUp *Lift `json:"given_up,omitempty"`
 	// Files holds the digest of each file with a marker as it was written, and
 	// Copies that of each file copied from a module.
-	Files     map[string]string `json:"files"`
-	Copies    map[string]string `json:"copies,omitempty"`
+	Files  map[string]string `json:"files"`
+	Copies map[string]string `json:"copies,omitempty"`
+	// Locked has the version of each provider that was taken from the platform's provider lock.
+	Locked    map[string]string `json:"locked_providers,omitempty"`
 	Instances []*Instance       `json:"instances,omitempty"`
 
 	// Migrated says that it was read from version 1, which lacks most of the above.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/tffile"
@@ -39,7 +40,7 @@ func ReadOthers(f *Folder, copies []nodes.File, environments []string) (Others, 
 			others.Files[name] = f.Read(name, &diags)
 		}
 	}
-	read(manifest.Name, HashFile, git.IgnoreFile)
+	read(manifest.Name, HashFile, git.IgnoreFile, configs.ProviderLockFile)
 	read(lists.Keys(f.Manifest.Copies)...)
 	for _, file := range copies {
 		read(file.Name, path.Join(path.Dir(file.Name), nodes.OverrideFile))

@@ -28,8 +28,9 @@ type Input struct {
 	// AppFile is the name of the app's file, and AppSource its text.
 	AppFile   string
 	AppSource []byte
-	// Environment is empty for the base app.
-	Environment string
+	// Environment is empty for the base app. Subfolder is empty for an environment that is the base, too.
+	Environment, Subfolder string
+	Preview                bool
 	// Reserved names the folders inside this one that are the environments'.
 	Reserved []string
 
@@ -56,21 +57,25 @@ type Decision struct {
 
 // Decide follows each object from the last run to this one, and asks the guards.
 func Decide(in Input) *Decision {
+	entries := in.Registry.Entries
+	if in.Preview {
+		entries = in.Registry.Disposable()
+	}
 	past := history.Follow(history.Input{
-		Last: in.Last.Instances, Result: in.Result, Entries: in.Registry.Entries, KeepsCalls: in.Modules, Inlined: in.Inlined,
+		Last: in.Last.Instances, Result: in.Result, Entries: entries, KeepsCalls: in.Modules, Inlined: in.Inlined,
 		Unrecorded: in.Folder.Unrecorded, ByHand: in.Folder.ByHand, Calls: in.Calls, TakenOver: lists.Set(lists.Keys(in.Folder.Own)),
 		Consents: append(flagConsent(in.Options), guard.Unused(in.Lines, in.Last, in.Folder.Unrecorded, in.Calls)...),
 	})
 	next := &manifest.Manifest{
-		Platform: in.Platform, App: manifest.AppName(in.AppFile), Environment: in.Environment,
+		Platform: in.Platform, App: manifest.AppName(in.AppFile), Environment: in.Subfolder, Preview: in.Preview,
 		Modules: in.Modules, StyleSwitches: in.Last.StyleSwitches, NameFields: in.Result.NameFields, Instances: past.Instances,
 	}
 	if in.Last.Platform != "" && in.Last.Modules != next.Modules {
 		next.StyleSwitches++
 	}
 	change := &guard.Change{
-		Folder: in.Folder, Last: in.Last, Next: next, Result: in.Result, Entries: in.Registry.Entries,
-		History: past, State: in.State, Lines: in.Lines, Options: in.Options,
+		Folder: in.Folder, Last: in.Last, Next: next, Result: in.Result, Entries: entries,
+		Environment: in.Environment, History: past, State: in.State, Lines: in.Lines, Options: in.Options,
 	}
 	return &Decision{Verdict: guard.Check(change), Idle: past.Idle, in: in, change: change}
 }

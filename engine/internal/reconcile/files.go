@@ -74,6 +74,7 @@ func planFiles(d *Decision, final *nodes.Result, others output.Others) *filePlan
 		p.planCopy(file, in.Reserved)
 	}
 	p.planRemovals()
+	p.planProviderLock(in.Registry.ProviderLock)
 	if old := others.Files[git.IgnoreFile]; old == nil || !old.Special { // Git does not follow a link, and it is not ours to replace.
 		if text, changed := gitignore(old, in.Registry.Gitignore, p.next.State); changed {
 			p.put(plans.FileChange{Name: git.IgnoreFile}, old, nodes.File{Data: text})

@@ -92,13 +92,7 @@ var topLevel = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 // Scan reads a file in the syntax that its name implies. After errors the File
 // has what could be made out.
 func Scan(name string, src []byte) (*File, hcl.Diagnostics) {
-	parsed := &hcl.File{}
-	var diags hcl.Diagnostics
-	if tffile.IsJSON(name) {
-		parsed, diags = json.Parse(src, name)
-	} else {
-		parsed.Body, diags = longtext.ParseConfig(src, name, hcl.InitialPos)
-	}
+	parsed, diags := parse(name, src)
 	f := &File{}
 	content, _, _ := parsed.Body.PartialContent(topLevel)
 	f.blocks = content.Blocks
@@ -106,6 +100,14 @@ func Scan(name string, src []byte) (*File, hcl.Diagnostics) {
 		f.read(block, src)
 	}
 	return f, diags
+}
+
+func parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
+	if tffile.IsJSON(name) {
+		return json.Parse(src, name)
+	}
+	body, diags := longtext.ParseConfig(src, name, hcl.InitialPos)
+	return &hcl.File{Body: body, Bytes: src}, diags
 }
 
 func (f *File) read(block *hcl.Block, src []byte) {

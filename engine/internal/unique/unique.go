@@ -19,6 +19,8 @@ import (
 type Folder struct {
 	At      output.Path
 	AppFile string
+	// Environment is empty for the base app, but not for an environment that has the base app's folder.
+	Environment string
 	// App is the same number for all the folders of one app.
 	App int
 	// Gone marks a folder whose app or environment no longer exists.
@@ -147,8 +149,8 @@ func (f *Folder) describe(at hcl.Range) string {
 	if at.Start.Line > 0 {
 		text = diag.Position(at)
 	}
-	if f.At.Environment != "" {
-		text += " in environment " + f.At.Environment
+	if f.Environment != "" {
+		text += " in environment " + f.Environment
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Requirements struct {
 	Versions []string
 	// Named are the providers that module blocks and function calls name.
 	Named []string
+	// Called are the modules that the output has a module block for.
+	Called []*configs.Module
 	// Modules are all in the tree.
 	Modules []Module
 }
@@ -75,6 +78,47 @@ func (p *Names) Merge(r Requirements, blocks []*block.Block) (version string, re
 		}
 	}
 	return allOf(versions), required
+}
+
+// Installed returns the sources of the providers that Terraform installs for the output. Required is the block that Merge has made.
+func (p *Names) Installed(r Requirements, required *syntax.Item, blocks []*block.Block) (sources []string) {
+	names := append(lists.Map(required.Body, func(item *syntax.Item) string { return item.Name }), r.Named...)
+	var noteBlock func(item *syntax.Item)
+	noteBlock = func(item *syntax.Item) {
+		switch {
+		case item.Name == "check":
+			for _, inner := range item.Body {
+				noteBlock(inner)
+			}
+		case len(item.Labels) == 0:
+		case item.Name == "provider":
+			names = append(names, item.Labels[0])
+		case item.Name == "resource" || item.Name == "data" || item.Name == "ephemeral":
+			implied, _, _ := strings.Cut(item.Labels[0], "_")
+			name, _, _ := strings.Cut(cmp.Or(block.ArgumentText(item, "provider"), implied), ".")
+			names = append(names, name)
+		}
+	}
+	for _, b := range blocks {
+		if sources = append(sources, b.Providers...); b.Providers == nil {
+			noteBlock(b.Item)
+		}
+	}
+	for _, name := range names {
+		sources = append(sources, cmp.Or(p.sources[name], impliedSource(name)))
+	}
+	for _, called := range r.Called {
+		static.AnyModule(called, func(m *configs.Module) bool {
+			for _, requirement := range m.Requirements {
+				sources = append(sources, requirement.Source)
+			}
+			for _, configured := range m.Providers {
+				sources = append(sources, m.ProviderSource(configured.Name))
+			}
+			return false
+		})
+	}
+	return lists.SortedSet(sources)
 }
 
 // impliedSource is the provider that a name stands for without a requirement.

@@ -24,10 +24,11 @@ type Explanation struct {
 // Ask expands an app and answers a question about it. Given ADDRESS or
 // ADDRESS.argument it traces values back to their inputs. Given a path in
 // app.yaml, with items by name, it finds the arguments that the field affects.
-func Ask(ctx context.Context, p *engine.Platform, app engine.App, query string) (*Explanation, hcl.Diagnostics) {
+func Ask(ctx context.Context, job engine.Job, query string) (*Explanation, hcl.Diagnostics) {
 	asked := query
-	app.Environment, query = inEnvironment(app, query)
-	objects, diags := p.Trace(ctx, app)
+	job.App.Environment, query = inEnvironment(job.App, query)
+	job = job.Single()
+	objects, diags := job.Platform.Trace(ctx, job.App)
 	if diags.HasErrors() {
 		return nil, diags
 	}

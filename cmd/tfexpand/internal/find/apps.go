@@ -42,7 +42,11 @@ func chooseAppFile(dir string, has func(name string) bool) (string, hcl.Diagnost
 
 // Search finds apps. It is an [engine.Search], so it can also say where an app is missing.
 type Search struct {
-	// File is the name of an app's file, or empty for those of [AppFile]. Out is that of the output folder beside it.
+	Projects *Projects
+	// From is where the search starts: by default, the working directory.
+	From string
+	// File is the name of an app's file, or empty for those of [AppFile]. Out is that of
+	// the output folder beside it, or empty for that of [Project.Out].
 	File, Out string
 	// Environment and BaseOnly are as on a [engine.Job].
 	Environment string
@@ -52,21 +56,29 @@ type Search struct {
 
 	// withoutApp are the folders that have no File, and may have an Out.
 	withoutApp []string
+	// outs are the names that output folders have in the projects that were seen.
+	outs []string
 }
 
 // Apps returns the paths of the apps, in a stable order. It passes over hidden
-// folders, node_modules, links to folders, and the output folder beside each app.
+// folders, node_modules, links to folders, what a project excludes, and the output folder beside each app.
 func (s *Search) Apps(ctx context.Context) (files []string, diags hcl.Diagnostics) {
 	outputs := map[string]bool{}
-	first, _, _ := strings.Cut(filepath.ToSlash(filepath.Clean(s.Out)), "/")
 	var search func(dir string)
 	search = func(dir string) {
+		p := s.Projects.For(dir)
+		excluded := func(name string) bool { _, is := p.Excludes(name); return is }
+		out := path.Clean(filepath.ToSlash(p.Out(s.Out)))
+		if !slices.Contains(s.outs, out) {
+			s.outs = append(s.outs, out)
+		}
+		first, _, _ := strings.Cut(out, "/")
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			diags = append(diags, diag.Failure("Cannot search folder", "%s. Any apps in it were left out.", err)...)
 		}
 		has := func(name string) bool {
-			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() })
+			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() }) && !excluded(path.Join(dir, name))
 		}
 		file, ambiguous := s.File, hcl.Diagnostics(nil)
 		if file == "" {
@@ -76,17 +88,17 @@ func (s *Search) Apps(ctx context.Context) (files []string, diags hcl.Diagnostic
 			if ambiguous == nil {
 				files = append(files, path.Join(dir, file))
 			}
-			outputs[path.Join(dir, filepath.ToSlash(s.Out))] = true
+			outputs[path.Join(dir, out)] = true
 		} else if !s.Recursive || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == first }) || first == "." && engine.IsOutputFolder(dir) {
 			s.withoutApp = append(s.withoutApp, dir)
 		}
 		for _, e := range entries {
-			if sub := path.Join(dir, e.Name()); s.Recursive && e.IsDir() && !outputs[sub] && isSearched(e.Name()) && ctx.Err() == nil {
+			if sub := path.Join(dir, e.Name()); s.Recursive && e.IsDir() && !outputs[sub] && isSearched(e.Name()) && !excluded(sub) && ctx.Err() == nil {
 				search(sub)
 			}
 		}
 	}
-	search(".")
+	search(path.Clean(filepath.ToSlash(s.From)))
 	return files, diags
 }
 
@@ -101,11 +113,12 @@ func (s *Search) Owning(outputs []string) []engine.Job { return s.jobs(s.appDirs
 // jobs describes the app of each folder, as far as that can be done without its file.
 func (s *Search) jobs(dirs []string) (jobs []engine.Job) {
 	for _, dir := range dirs {
-		out := s.Out
+		p := s.Projects.For(dir)
+		out := p.Out(s.Out)
 		if !filepath.IsAbs(out) {
 			out = filepath.Join(dir, out)
 		}
-		app := engine.App{Filename: path.Join(dir, cmp.Or(s.File, defaultAppFile)), Environment: s.Environment}
+		app := engine.App{Filename: path.Join(dir, cmp.Or(s.File, defaultAppFile)), Project: p.Settings, Environment: s.Environment}
 		jobs = append(jobs, engine.Job{App: app, BaseOnly: s.BaseOnly, Out: out})
 	}
 	return jobs
@@ -116,13 +129,14 @@ func (s *Search) appDirs(outputs []string) (dirs []string) {
 	if !s.Recursive {
 		return []string{"."}
 	}
-	out := path.Clean(filepath.ToSlash(s.Out))
 	for _, name := range outputs {
-		for _, own := range []string{name, path.Dir(name)} {
-			dir := path.Clean(strings.TrimSuffix(own, out))
-			hidden := dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(step string) bool { return !isSearched(step) })
-			if path.Join(dir, out) == own && !hidden {
-				dirs = append(dirs, dir)
+		for _, out := range s.outs {
+			for _, own := range []string{name, path.Dir(name)} {
+				dir := path.Clean(strings.TrimSuffix(own, out))
+				hidden := dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(step string) bool { return !isSearched(step) })
+				if _, excluded := s.Projects.For(".").Excludes(dir); path.Join(dir, out) == own && !hidden && !excluded {
+					dirs = append(dirs, dir)
+				}
 			}
 		}
 	}

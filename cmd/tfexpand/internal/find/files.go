@@ -43,6 +43,10 @@ func Exists(name string) bool {
 // RealPath follows the links in a name, if it leads to a file.
 func RealPath(name string) string {
 	abs, _ := filepath.Abs(name)
+	if !filepath.IsAbs(name) && !filepath.IsLocal(name) {
+		// The system takes ".." from where the working directory really is.
+		abs = filepath.Join(RealPath("."), name)
+	}
 	resolved, _ := filepath.EvalSymlinks(abs)
 	return cmp.Or(resolved, abs)
 }

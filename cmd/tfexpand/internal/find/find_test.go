@@ -18,7 +18,7 @@ func TestFindApps(t *testing.T) {
 	} {
 		tofutest.WriteFiles(t, ".", map[string]string{name: ""})
 	}
-	got, diags := (&find.Search{File: "app.yaml", Out: "terraform", Recursive: true}).Apps(t.Context())
+	got, diags := (&find.Search{Projects: &find.Projects{}, File: "app.yaml", Out: "terraform", Recursive: true}).Apps(t.Context())
 	if want := []string{"a/app.yaml", "b/app.yaml", "b/jobs/app.yaml", "terraform/app.yaml"}; len(diags) > 0 || !slices.Equal(got, want) {
 		t.Errorf("got %q and %v, want %q", got, diags, want)
 	}
@@ -36,7 +36,7 @@ func TestWhichPlatformServes(t *testing.T) {
 		{dir: "team/shop", named: find.Platform{Root: "other"}, want: find.Platform{Root: "other"}},
 		{dir: ".", named: find.Platform{Registry: "other/r.yaml"}, want: find.Platform{Root: "other", Registry: "other/r.yaml"}},
 	} {
-		if got := find.PlatformFor(c.dir, c.named); got != c.want {
+		if got := (find.Project{}).PlatformFor(c.dir, "app.yaml", nil, c.named); got != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
@@ -44,12 +44,12 @@ func TestWhichPlatformServes(t *testing.T) {
 
 func TestWrongPlatformRootIsNoFallBack(t *testing.T) {
 	t.Chdir(t.TempDir())
-	_, diags := find.PlatformFor(".", find.Platform{Root: "missing"}).Load()
+	_, diags := find.Project{}.PlatformFor(".", "app.yaml", nil, find.Platform{Root: "missing"}).Load()
 	tofutest.WantSaid(t, diags, "No platform root")
 	if err := os.Mkdir(".platform", 0o777); err != nil {
 		t.Fatal(err)
 	}
-	_, diags = find.PlatformFor(".", find.Platform{}).Load()
+	_, diags = find.Project{}.PlatformFor(".", "app.yaml", nil, find.Platform{}).Load()
 	tofutest.WantSaid(t, diags, "No registry")
 }
 

@@ -6,27 +6,57 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/project"
 )
 
-// PlatformFor returns the platform of an app in dir, which is the working directory
-// or below it. What the user has named comes first, and then the nearest .platform.
-func PlatformFor(dir string, named Platform) Platform {
-	switch {
+// PlatformFor returns the platform of an app in an environment, which may be nil. Dir is where the app's output
+// goes. What the user has named comes first, then what the project names, and then the nearest .platform.
+func (p Project) PlatformFor(dir, appFile string, e *project.Environment, named Platform) Platform {
+	var shared Platform
+	if p.Settings != nil {
+		if own := p.Settings.Platform(p.pathOf(appFile), e); own != nil {
+			shared = p.place(own)
+		}
+	}
+	switch named.LockDir = p.Dir; {
 	case named.Root != "":
-		return named
+	case !shared.IsEmbedded() || shared.At.Filename != "" && named.Registry == "":
+		shared.Registry = named.Registry
+		return shared
 	case named.Registry != "" && Exists(DefaultRoot):
-		return Platform{Root: DefaultRoot, Registry: named.Registry}
+		named.Root = DefaultRoot
 	case named.Registry != "":
-		return Platform{Root: filepath.Dir(named.Registry), Registry: named.Registry}
+		named.Root = filepath.Dir(named.Registry)
+	default:
+		named.Root = p.nearestRoot(dir)
 	}
-	for ; ; dir = filepath.Dir(dir) {
+	return named
+}
+
+// nearestRoot looks for a .platform from dir up to the working directory, or to the project's folder if that is further up.
+func (p Project) nearestRoot(dir string) string {
+	top := "."
+	if filepath.Base(p.Dir) == ".." {
+		top = p.Dir
+	}
+	for ; ; dir = filepath.Join(dir, "..") {
 		if root := filepath.Join(dir, DefaultRoot); Exists(root) {
-			return Platform{Root: root}
+			return root
 		}
-		if dir == "." {
-			return Platform{}
+		if dir == top || RealPath(dir) == RealPath(filepath.Join(dir, "..")) {
+			return ""
 		}
 	}
+}
+
+// CheckRoot reports, at the project's line, a folder that it names and that holds no platform.
+func (p Platform) CheckRoot() hcl.Diagnostics {
+	if p.At.Filename == "" || p.Root == "" || p.Registry != "" || Exists(p.RegistryFile()) {
+		return nil
+	}
+	return hcl.Diagnostics{diag.Error(p.At, "No registry",
+		"There is no %s. Name the folder that holds the platform, from the folder of this file. For a platform in a module registry, write {source: ADDRESS, version: VERSION}.",
+		filepath.ToSlash(p.RegistryFile()))}
 }
 
 // PlatformHolding returns the platform whose registry is nearest above a file or a folder.

@@ -113,7 +113,7 @@ func nameOf(o engine.Outcome) string {
 }
 
 func folderOf(o engine.Outcome) string {
-	return filepath.ToSlash(filepath.Join(o.Out, o.App.Environment))
+	return filepath.ToSlash(filepath.Join(o.Out, o.App.Subfolder()))
 }
 
 // tally counts resources as Terraform does: data sources are left out.

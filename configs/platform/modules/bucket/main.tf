@@ -13,7 +13,8 @@ locals {
 }
 
 resource "aws_s3_bucket" "this" {
-  bucket = local.name
+  bucket        = local.name
+  force_destroy = var.disposable ? true : null
 
   lifecycle {
     ignore_changes = [tags]

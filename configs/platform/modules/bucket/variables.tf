@@ -80,3 +80,8 @@ variable "take_over" {
     error_message = "Of a bucket, the platform can take over encryption, public_access and lifecycle_rules."
   }
 }
+
+variable "disposable" {
+  description = "Whether destroy may delete the bucket with all that is in it."
+  type        = bool
+}

@@ -31,7 +31,7 @@ resource "aws_dynamodb_table" "this" {
   hash_key     = var.hash_key
   range_key    = var.range_key
 
-  deletion_protection_enabled = var.deletion_protection
+  deletion_protection_enabled = var.deletion_protection && !var.disposable
 
   dynamic "attribute" {
     for_each = local.unless_adopted

@@ -122,3 +122,8 @@ variable "take_over" {
     error_message = "Of a table, the platform can take over ttl."
   }
 }
+
+variable "disposable" {
+  description = "Whether destroy may delete the table, whatever deletion_protection says."
+  type        = bool
+}

@@ -5,7 +5,8 @@ terraform {
 }
 
 resource "aws_ecr_repository" "this" {
-  name = var.name
+  name         = var.name
+  force_delete = var.disposable ? true : null
 
   encryption_configuration {
     encryption_type = "AES256"

@@ -7,6 +7,7 @@ terraform {
 locals {
   name   = join("-", compact([var.cloud_name == null ? "${var.team}-${var.app}" : var.cloud_name, var.environment]))
   routed = var.host != null
+  host   = var.preview && local.routed ? "${replace(var.environment, "_", "-")}-${var.host}" : var.host
 
   longest = local.routed ? 32 : 59
   room    = "${local.routed ? "a target group allows" : "its IAM roles leave room for"} ${local.longest} characters"

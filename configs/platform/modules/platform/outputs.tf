@@ -43,6 +43,11 @@ output "routed" {
   value       = local.routed
 }
 
+output "host" {
+  description = "The app's host, which in a preview starts with the preview's name. Null for a worker."
+  value       = local.host
+}
+
 output "listener_arn" {
   description = "The load balancer's HTTPS listener. Null for a worker."
   value       = local.routed ? data.aws_lb_listener.https[0].arn : null

@@ -80,6 +80,11 @@ variable "environment" {
   }
 }
 
+variable "preview" {
+  description = "Whether the environment is a preview."
+  type        = bool
+}
+
 variable "host" {
   description = "The service's host name, such as shop.example.com. The shared load balancer must serve its parent domain. An app with no host is a worker."
   type        = string
@@ -93,5 +98,10 @@ variable "host" {
   validation {
     condition     = var.host == null ? true : length(var.host) <= 128
     error_message = "A load balancer allows 128 characters in a host name."
+  }
+
+  validation {
+    condition     = var.host == null || !var.preview ? true : length("${var.environment}-${var.host}") <= 128 && length("${var.environment}-${split(".", var.host)[0]}") <= 63
+    error_message = "A preview puts its name before the host, which may then have 63 characters before its first dot, and 128 in all. Give previews a shorter host."
   }
 }

@@ -112,8 +112,9 @@ resource "aws_db_instance" "this" {
 
   backup_retention_period   = var.backup_retention_period
   copy_tags_to_snapshot     = true
-  deletion_protection       = var.deletion_protection
-  final_snapshot_identifier = "${local.name}-final"
+  deletion_protection       = var.deletion_protection && !var.disposable
+  final_snapshot_identifier = var.disposable ? null : "${local.name}-final"
+  skip_final_snapshot       = var.disposable ? true : null
 
   # An instance keeps what app.yaml has no field for.
   lifecycle {

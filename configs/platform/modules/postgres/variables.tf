@@ -118,3 +118,8 @@ variable "deletion_protection" {
   description = "Whether AWS refuses to delete the database."
   type        = bool
 }
+
+variable "disposable" {
+  description = "Whether destroy may delete the instance without a snapshot, whatever deletion_protection says."
+  type        = bool
+}

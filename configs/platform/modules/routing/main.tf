@@ -33,7 +33,7 @@ resource "aws_lb_target_group" "this" {
 
 resource "aws_lb_listener_rule" "this" {
   listener_arn = var.listener_arn
-  priority     = var.priority
+  priority     = var.any_priority ? null : var.priority
 
   condition {
     host_header {

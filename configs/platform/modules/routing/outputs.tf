@@ -20,3 +20,13 @@ output "names" {
   description = "The cloud names that it takes."
   value       = [local.name]
 }
+
+output "host" {
+  description = "The host that it takes."
+  value       = local.host
+}
+
+output "priorities" {
+  description = "The fixed priorities that it takes."
+  value       = var.any_priority ? [] : [var.priority]
+}

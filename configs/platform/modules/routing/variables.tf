@@ -48,6 +48,11 @@ variable "priority" {
   }
 }
 
+variable "any_priority" {
+  description = "Whether AWS chooses the priority instead."
+  type        = bool
+}
+
 variable "deregistration_delay" {
   description = "Seconds that a stopping task has to finish its requests."
   type        = number
