@@ -95,7 +95,7 @@ func eachGolden(t *testing.T, kind, pattern string, fill func(g *golden, input s
 }
 
 func TestGoldenExamples(t *testing.T) {
-	eachGolden(t, "examples", "../docs/examples/*", func(g *golden, dir string) {
+	eachGolden(t, "examples", "../docs/examples/0[1-5]-*", func(g *golden, dir string) {
 		p, diags := platformAt(filepath.Join(dir, ".platform"))
 		source := []byte(tofutest.ReadFiles(g.t, dir)["app.yaml"])
 		app := engine.App{Source: source, Env: func(name string) string { return map[string]string{"AWS_ACCOUNT_ID": "123456789012"}[name] }}

@@ -11,8 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/engine/internal/output"
 	"github.com/tfexpand/tfexpand/engine/plans"
@@ -261,6 +264,24 @@ func TestReleasedFoldersGetPreventDestroy(t *testing.T) {
 		tofu.Init(dir)
 		if out, err := tofu.Try(dir, "plan"); err == nil || !strings.Contains(squeeze(out), a.uploads+" has") || !strings.Contains(out, "prevent_destroy") {
 			t.Errorf("the plan does not stop at %s:\n%s", a.uploads, out)
+		}
+	})
+}
+
+func TestReleasedOutputAdoptsAProject(t *testing.T) {
+	eachReleased(t, func(t *testing.T, a releasedApp) {
+		text := "version: 1\nenvironments:\n  prod: {base: true}\n"
+		if len(a.envs) > 1 {
+			text += "  staging: {}\n"
+		}
+		planned := func(p *project.Project) (all []*plans.Plan) {
+			b := a.batch(nil)
+			b.Jobs[0].App.Project = p
+			return lists.Map(a.wantQuiet(b.Plan(t.Context())), func(o engine.Outcome) *plans.Plan { return o.Plan })
+		}
+		// The plans hold every byte that would be written, so the addresses, cloud names and state keys too.
+		if diff := gocmp.Diff(planned(nil), planned(projectOf(t, text))); diff != "" {
+			t.Error(diff)
 		}
 	})
 }

@@ -31,6 +31,7 @@ func recipe[T any](t *testing.T, firstLine string) (decoded T) {
 
 type workflow struct {
 	Concurrency string
+	Env         map[string]string
 	Jobs        map[string]workflowJob
 }
 
@@ -121,11 +122,11 @@ func (r *workflowRun) holds(condition string) bool {
 	if condition == "" {
 		return true
 	}
-	name, other, found := strings.Cut(condition, " != ")
-	if !found {
+	words := strings.Fields(condition)
+	if len(words) != 3 || words[1] != "==" && words[1] != "!=" {
 		r.t.Fatalf("cannot evaluate %q", condition)
 	}
-	return r.expand("${{ "+name+" }}", r.values) != strings.Trim(other, "'")
+	return (r.expand("${{ "+words[0]+" }}", r.values) == strings.Trim(words[2], "'")) == (words[1] == "==")
 }
 
 func (r *workflowRun) job(name string, job workflowJob, member map[string]json.RawMessage) bool {
@@ -145,8 +146,10 @@ func (r *workflowRun) job(name string, job workflowJob, member map[string]json.R
 		"GITHUB_ACTIONS=true", "GITHUB_REF=" + r.ref, "GITHUB_SHA=" + r.sha, "GITHUB_WORKSPACE=" + workspace,
 		"RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + outputs, "GITHUB_STEP_SUMMARY=" + summary,
 	}, r.variables...)
-	for key, value := range job.Env {
-		env = append(env, key+"="+r.expand(value, values))
+	for _, declared := range []map[string]string{r.Env, job.Env} {
+		for key, value := range declared {
+			env = append(env, key+"="+r.expand(value, values))
+		}
 	}
 	for _, s := range job.Steps {
 		switch {
@@ -194,7 +197,9 @@ func (r *workflowRun) checkout(workspace string, with map[string]string) {
 	}
 	ref, source, depth := r.ref, r.sha, cmp.Or(with["fetch-depth"], "1")
 	if with["ref"] != "" {
-		ref = "refs/heads/" + with["ref"]
+		if ref = r.expand(with["ref"], r.values); !strings.HasPrefix(ref, "refs/") {
+			ref = "refs/heads/" + ref
+		}
 		source = ref
 	}
 	branch, isBranch := strings.CutPrefix(ref, "refs/heads/")

@@ -242,6 +242,30 @@ func TestRecipesApplyABatchOfOddlyNamedFolders(t *testing.T) {
 	f.wantApplied(map[string]string{"first": "down/1"})
 }
 
+func TestRecipesPreview(t *testing.T) {
+	t.Parallel()
+	f := newForge(t)
+	f.land(`echo '{version: 1, environments: {prod: {base: true}, "pr-*": {like: prod}}}' >tfexpand.yaml`)
+	event := func(action string) {
+		const ref = "refs/pull/12/merge"
+		f.do("git push -qf origin topic:refs/pull/12/head")
+		run := f.trigger(recipe[workflow](t, "name: preview"), ref, f.merge(ref), "GITHUB_BASE_REF=main")
+		run.values["github.event.number"], run.values["github.event.action"] = "12", action
+		run.jobs("deploy", "destroy").wantExit(0)
+	}
+	f.propose(addImages)
+	event("opened")
+	f.wantApplied(map[string]string{"pr-12/blog": "images/1 posts/1", "pr-12/shop": "", "blog": ""})
+
+	// The next push drops an item that holds data, and leaves the first app as main has it.
+	f.propose(edit("shop/app.yaml", ".*exports.*", ""))
+	event("synchronize")
+	f.wantApplied(map[string]string{"pr-12/blog": "images/1 posts/1", "pr-12/shop": "orders/1"})
+
+	event("closed")
+	f.wantApplied(map[string]string{"pr-12/blog": "", "pr-12/shop": ""})
+}
+
 func TestRecipesPreCommit(t *testing.T) {
 	t.Parallel()
 	f := newForge(t)

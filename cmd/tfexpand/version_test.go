@@ -1,0 +1,14 @@
+package main
+
+import "testing"
+
+func TestEveryBuildHasANumber(t *testing.T) {
+	for recorded, want := range map[string]string{
+		"v0.3.1": "0.3.1", "v0.3.0-rc.1": "0.3.0-rc.1", "": untagged, "(devel)": untagged,
+		"v0.0.0-20260102030405-abcdef123456": untagged + "+abcdef123456", "v0.1.1-0.20260102030405-abcdef123456+dirty": untagged + "+abcdef123456",
+	} {
+		if got := releaseOf(recorded).String(); got != want {
+			t.Errorf("%q is %s, want %s", recorded, got, want)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+name: mailer
+team: core
+
+resources:
+  queues:
+    - name: outbox
+      env: OUTBOX_URL
