@@ -22,7 +22,7 @@ const (
 )
 
 func namesDeployment(variable string) bool {
-	return variable == serviceVariable || variable == environmentVariable || aws.Lookup(variable).Name != ""
+	return variable == serviceVariable || variable == environmentVariable || variable == previewVariable || aws.Lookup(variable).Name != ""
 }
 
 // environment is the one that a run is for. The zero value is the base app.
