@@ -54,6 +54,15 @@ linters:
           files: ["${base-path}/engine/**", "!$test"]
           deny:
             - {pkg: github.com/tfexpand/tfexpand/cmd, desc: the library does not know the command}
+        network:
+          files: ["!${base-path}/cmd/tfexpand/internal/fetch/**", "!${base-path}/engine/tofutest/**", "!$test"]
+          deny:
+            - {pkg: net/http, desc: only get uses the network}
+            - {pkg: github.com/hashicorp/go-retryablehttp, desc: only get uses the network}
+        fetch:
+          files: ["!${base-path}/cmd/tfexpand/get.go", "!$test"]
+          deny:
+            - {pkg: github.com/tfexpand/tfexpand/cmd/tfexpand/internal/fetch, desc: only get uses the network}
         history:
           files: ["${base-path}/engine/internal/manifest/**", "${base-path}/engine/internal/output/**", "${base-path}/engine/internal/history/**", "!$test"]
           deny:

@@ -12,6 +12,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/syntax"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 )
 
@@ -155,7 +156,7 @@ func checkCall(d *diag.List, c *Call, called *Module) {
 	}
 	for _, arg := range c.Arguments {
 		if !slices.Contains(names, arg.Name) {
-			d.Fail(arg.Range, "Unknown argument", "The module %q has no variable %q.%s", c.Source, arg.Name, diag.Suggest(arg.Name, names))
+			d.Fail(arg.Range, "Unknown argument", "The module %q has no variable %q.%s", source.Redact(c.Source), arg.Name, diag.Suggest(arg.Name, names))
 		}
 	}
 	for _, r := range called.Requirements {

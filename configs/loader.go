@@ -26,6 +26,8 @@ type Loader struct {
 
 	fsys fs.FS
 	name func(path string) string
+	// mounts is nil unless remote modules are pinned.
+	mounts *mounts
 
 	loading sync.Mutex
 	folders map[string]*folder
@@ -47,7 +49,7 @@ func NewLoader(fsys fs.FS, name func(path string) string) *Loader {
 }
 
 // Load reads the module in dir and all that it calls. Local modules get pkg as
-// their Package; others are found through dir/.terraform/modules/modules.json.
+// their Package; others are pinned, or found through dir/.terraform/modules/modules.json.
 //
 // From is the place that calls the module, and is blamed if there is none in
 // dir. It is nil for a root module, which alone may have a backend.
@@ -55,11 +57,18 @@ func NewLoader(fsys fs.FS, name func(path string) string) *Loader {
 // The module is nil after an error. Loading a folder again gives the same
 // *hcl.Diagnostic values for its files, so that a caller can drop repeats.
 func (l *Loader) Load(dir, pkg string, from *hcl.Range) (*Module, hcl.Diagnostics) {
+	return l.loadTree(func(t *tree) *Module {
+		t.root = path.Clean(dir)
+		return t.load(location{dir: t.root, pkg: path.Clean(pkg)}, from, nil)
+	})
+}
+
+func (l *Loader) loadTree(load func(*tree) *Module) (*Module, hcl.Diagnostics) {
 	l.loading.Lock()
 	defer l.loading.Unlock()
 
-	t := &tree{List: &diag.List{}, loader: l, root: path.Clean(dir)}
-	m := t.load(location{dir: t.root, pkg: path.Clean(pkg)}, from, nil)
+	t := &tree{List: &diag.List{}, loader: l}
+	m := load(t)
 	if t.Failed() {
 		return nil, t.Diagnostics()
 	}

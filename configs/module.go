@@ -2,10 +2,12 @@ package configs
 
 import (
 	"io/fs"
+	"strings"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/source"
 )
 
 // Module is one folder of configuration, with its override files merged in.
@@ -15,6 +17,8 @@ type Module struct {
 	// that its file functions may read in: Dir or a parent.
 	FS           fs.FS
 	Dir, Package string
+	// Pinned is what the lock calls that package, or nil if get did not fetch it.
+	Pinned *source.Key
 
 	Variables []*Variable
 	Locals    []*Item
@@ -43,6 +47,17 @@ type Module struct {
 
 	// blocks are all the top-level blocks, for Loader.Interface.
 	blocks []*Item
+}
+
+// Title is what messages call the module: its folder, or its source if it is pinned.
+func (m *Module) Title() string {
+	if m.Pinned == nil {
+		return m.Dir
+	}
+	if folder, inside := strings.CutPrefix(m.Dir, m.Package+"/"); inside {
+		return folder + " of " + m.Pinned.Source
+	}
+	return m.Pinned.Source
 }
 
 // Variable returns the variable of that name, or nil.

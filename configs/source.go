@@ -62,9 +62,13 @@ func (t *tree) readInstalled() *installed {
 	return t.installed
 }
 
+// installedAs returns the record of a call, or the zero value.
+func (t *tree) installedAs(key string) installedModule {
+	return lists.Find(t.readInstalled().Modules, func(m installedModule) bool { return m.Key == key })
+}
+
 func (t *tree) locateRemote(c *Call, parentDir, key string) (location, bool) {
-	list := t.readInstalled()
-	record := lists.Find(list.Modules, func(m installedModule) bool { return m.Key == key })
+	list, record := t.readInstalled(), t.installedAs(key)
 	dir := t.fromRoot(record.Dir)
 	advice := fmt.Sprintf(`Run "terraform init" or "tofu init" in %s.`, t.loader.name(t.root))
 	switch {
@@ -221,7 +225,7 @@ func (t *tree) computeSource(c *Call, s *earlyScope, key string) bool {
 	}
 	source, known := s.text(c.ComputedSource)
 	if !known {
-		source = lists.Find(t.readInstalled().Modules, func(m installedModule) bool { return m.Key == key }).Source
+		source = t.installedAs(key).Source
 	}
 	if c.setSource(source); source == "" {
 		t.Fail(c.sourceRange, "Module source not known", `This source cannot be worked out from locals, arguments and defaults. Run "tofu init" with the variables that it needs, or write the source itself.`)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 )
 
@@ -41,8 +42,9 @@ type location struct {
 	dir, pkg string
 	// key is the names of the calls that lead to it, joined by dots.
 	key string
-	// downloaded says that pkg was fetched by init.
+	// downloaded says that pkg was fetched: by get if it is pinned, and otherwise by init.
 	downloaded bool
+	pinned     *source.Key
 	// call is the module block that leads here, and caller the scope of its arguments. Both are nil for the root.
 	call   *Call
 	caller *earlyScope
@@ -55,7 +57,7 @@ func (t *tree) load(at location, from *hcl.Range, above []string) *Module {
 		return nil
 	}
 	m := *decoded
-	m.FS, m.Dir, m.Package = t.loader.fsys, at.dir, at.pkg
+	m.FS, m.Dir, m.Package, m.Pinned = t.loader.fsys, at.dir, at.pkg, at.pinned
 	if from != nil {
 		applyChildRules(t.List, &m)
 	}
@@ -107,6 +109,9 @@ func (t *tree) locate(c *Call, parent location, scope *earlyScope) (location, bo
 	child.key = strings.TrimPrefix(parent.key+"."+c.Name, ".")
 	if !t.computeSource(c, scope, child.key) {
 		return child, false
+	}
+	if !c.Local && t.pins(c, parent, child.key) {
+		return t.locatePinned(c, child.key)
 	}
 	if !c.Local {
 		return t.locateRemote(c, parent.dir, child.key)

@@ -13,6 +13,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/platform"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/engine/internal/git"
 	"github.com/tfexpand/tfexpand/engine/internal/reconcile"
 	"github.com/tfexpand/tfexpand/nodes"
@@ -33,6 +34,26 @@ type PlatformSource struct {
 	// RootPath and RegistryPath say where FS and Registry are on disk, if they are. Git is then
 	// asked what it ignores there, so that nothing which is kept out of git is committed with the output.
 	RootPath, RegistryPath string
+	// Fetched says that FS is a pinned package, of which git ignores nothing. It is still asked about the apps.
+	Fetched bool
+
+	// Pinned gives the remote modules, as [source.NewCache] does. Without it, an entry can have no
+	// source, and the remote calls of a module are found where "terraform init" has put them.
+	Pinned source.Opener
+}
+
+// Loader returns a new loader of the platform's modules.
+func (src PlatformSource) Loader() *configs.Loader {
+	l := configs.NewLoader(src.FS, func(name string) string { return path.Join(src.Dir, name) })
+	if src.Pinned != nil {
+		l.UsePinned(src.Pinned)
+	}
+	l.AddSource(src.registryName(), src.Registry)
+	return l
+}
+
+func (src PlatformSource) registryName() string {
+	return cmp.Or(src.RegistryName, path.Join(src.Dir, registryFile))
 }
 
 // Platform is a registry with its modules and its graph. It is safe for
@@ -52,24 +73,22 @@ type Platform struct {
 // LoadPlatform reads a platform and builds its graph. The Platform is never
 // nil: after errors it expands nothing, but still has its [Platform.Sources].
 func LoadPlatform(src PlatformSource) (p *Platform, diags hcl.Diagnostics) {
-	shown := func(name string) string { return path.Join(src.Dir, name) }
-	p = &Platform{loader: configs.NewLoader(src.FS, shown)}
+	p = &Platform{loader: src.Loader()}
 	defer catch(&diags)
 
-	name := cmp.Or(src.RegistryName, shown(registryFile))
-	p.loader.AddSource(name, src.Registry)
-	reg, diags := registry.Load(p.loader, name, src.Registry)
+	reg, diags := registry.Load(p.loader, src.registryName(), src.Registry)
 	if diags.HasErrors() {
 		return p, diags
 	}
 	p.registry = reg
 	var ignored nodes.Ignored
+	if src.RootPath != "" || src.Fetched {
+		p.git, ignored.Registry = git.NewView(cmp.Or(src.RootPath, ".")), p.ignores(src.RegistryPath)
+	}
 	if src.RootPath != "" {
-		p.git = git.NewView(src.RootPath)
 		ignored.File = func(owner, name string) bool {
 			return p.git.Ignores(filepath.Join(src.RootPath, owner), filepath.Join(src.RootPath, name))
 		}
-		ignored.Registry = p.ignores(src.RegistryPath)
 	}
 	graph, more := nodes.ForRegistry(reg, ignored)
 	p.graph, p.valid = graph, !more.HasErrors()

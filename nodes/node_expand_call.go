@@ -192,7 +192,7 @@ func (c *callState) addInstance(instance *Instance, item *registry.Item, why *pa
 	if !inlined {
 		s.kept = c.keep(s, w.whyKept(m))
 		for _, v := range m.Entry.Undeclared {
-			w.Fail(v.Block.Range, "Variable not declared", "The entry is written as a module block, and Terraform would reject its argument %q. Add a variable block to %s.", v.Name, m.Dir)
+			w.Fail(v.Block.Range, "Variable not declared", "The entry is written as a module block, and Terraform would reject its argument %q. Add a variable block to %s.", v.Name, m.Title())
 		}
 	}
 	w.result.Instances = append(w.result.Instances, instance)

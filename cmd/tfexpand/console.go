@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
@@ -146,6 +148,11 @@ func (c *console) source(name string) []byte {
 		if text, ok := files[name]; ok {
 			return text
 		}
+	}
+	if path.Base(name) == source.LockFile {
+		// It is read wherever a source is first needed.
+		text, _ := find.Read(name)
+		return text
 	}
 	return c.projects.Sources[name]
 }

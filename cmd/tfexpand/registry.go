@@ -22,22 +22,24 @@ func newRegistry(c *console) *cobra.Command {
 
 func newRegistryAdd(c *console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "add MODULE_DIR",
-		Short: "Add an entry for a module in the platform root",
+		Use:   "add MODULE",
+		Short: "Add an entry for a module in the platform root, or a remote one",
 		Long: `Add an entry to registry.yaml, with the module's required variables bound to
-fields of app.yaml and the others as comments. The rest of the file stays as it is.`,
+fields of app.yaml and the others as comments. The rest of the file stays as it is.
+MODULE is a folder, or a source that "tfexpand get SOURCE" has fetched.`,
 		Example: `  tfexpand registry add .platform/modules/topic --collection
-  tfexpand registry add --platform-root my-platform my-platform/modules/cache`,
-		Args: oneArg("the module's folder"),
+  tfexpand registry add --platform-root my-platform my-platform/modules/cache
+  tfexpand registry add cloudposse/kms-key/aws --version 0.12.2`,
+		Args: oneArg("the module's folder or source"),
 	}
 	platform := addPlatformFlags(cmd)
 	var e scaffold.NewEntry
-	flags := cmd.Flags()
-	flags.StringVar(&e.ID, "id", "", "the entry's `ID` (default from the folder's name)")
+	version, flags := addVersionFlag(cmd), cmd.Flags()
+	flags.StringVar(&e.ID, "id", "", "the entry's `ID` (default from the module's name)")
 	flags.BoolVar(&e.Collection, "collection", false, "make an instance for each item of a list, not one for the app")
 	flags.StringVar(&e.Field, "field", "", "the `PATH` in app.yaml of its settings (default ID, or resources.ID for a collection)")
 	cmd.Run = func(cmd *cobra.Command, args []string) {
-		e.Module = args[0]
+		e.Module, e.Version = args[0], *version
 		at, ok := platform.locate(c, "")
 		if !ok {
 			return

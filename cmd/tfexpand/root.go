@@ -38,7 +38,7 @@ plain .tf files. Without a command it runs "generate".`
 	}
 	root.AddCommand(
 		newGenerate(c), newPlan(c), newValidate(c), newGraph(c), newExplain(c), newSchema(c),
-		newInit(c), newRegistry(c), newFlatten(c), newImportRegistry(c), newCompletion(c), newVersion(c),
+		newInit(c), newGet(c), newRegistry(c), newFlatten(c), newImportRegistry(c), newCompletion(c), newVersion(c),
 	)
 	return root
 }

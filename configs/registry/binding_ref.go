@@ -55,6 +55,6 @@ func findEntry(in scope, id string, at hcl.Range) *entrySpec {
 
 func checkOutput(d *diag.List, e *entrySpec, name string, at hcl.Range) {
 	if e.module != nil && !slices.Contains(e.outputs, name) {
-		d.Fail(at, "Unknown output", "The module %s, of the entry %q, has no output %q.%s", e.module.Dir, e.id, name, diag.SuggestOrList(name, e.outputs, "Its outputs are"))
+		d.Fail(at, "Unknown output", "The module %s, of the entry %q, has no output %q.%s", e.module.Title(), e.id, name, diag.SuggestOrList(name, e.outputs, "Its outputs are"))
 	}
 }

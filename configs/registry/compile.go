@@ -51,7 +51,9 @@ func compileEntry(in scope, e *entrySpec) *Entry {
 	entry.Call.DependsOn = compileDependsOn(in)
 	entry.Exports = compileExports(in, entry.Rename)
 	if e.module != nil {
-		entry.Call.Source = "./" + e.module.Dir
+		if entry.Call.Source = "./" + e.module.Dir; e.module.Pinned != nil {
+			entry.Call.Source, entry.Call.Local = e.module.Pinned.Source, false
+		}
 		checkCall(in.List, e, entry.Call)
 		entry.Resources = compileResourceRules(in.List, e, entry.Unroll)
 		entry.Import = compileImport(in)
@@ -88,7 +90,7 @@ func checkCall(d *diag.List, e *entrySpec, call *configs.Call) {
 		if name := arg.Key.Text; m.Variable(name) == nil && !arg.unused {
 			unknown = append(unknown, name)
 			names := lists.Map(m.Variables, func(v *configs.Variable) string { return v.Name })
-			d.Fail(arg.Key.Range, "Unknown variable", "The module %s has no variable %q.%s", m.Dir, name, diag.SuggestOrList(name, names, "Its variables are"))
+			d.Fail(arg.Key.Range, "Unknown variable", "The module %s has no variable %q.%s", m.Title(), name, diag.SuggestOrList(name, names, "Its variables are"))
 		}
 	}
 	for _, v := range m.Variables {

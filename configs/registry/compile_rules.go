@@ -122,7 +122,7 @@ func compileData(d *diag.List, e *entrySpec, imported addrs.Resource) (data Data
 		found := lists.Filter(all, func(r addrs.Path) bool { return valid && p.Holds(r) })
 		switch {
 		case len(found) == 0:
-			d.Fail(address.Range, "Unknown resource", "The module %s has no managed resource %q.%s", e.module.Dir, address.Text,
+			d.Fail(address.Range, "Unknown resource", "The module %s has no managed resource %q.%s", e.module.Title(), address.Text,
 				diag.SuggestOrList(address.Text, lists.Map(all, addrs.Path.String), "It has"))
 		case strings.Contains(address.Text, "["):
 			d.Fail(address.Range, "Invalid address", "Terraform guards all the instances of a block or none. Leave out the keys: %s.", p.WithoutKeys())
@@ -138,5 +138,5 @@ func findResource(m *configs.Module, addr string) *configs.Resource {
 
 func unknownResource(m *configs.Module, n *yamldoc.Node) *hcl.Diagnostic {
 	names := lists.Map(m.Resources, func(r *configs.Resource) string { return r.Addr.String() })
-	return diag.Error(n.Range, "Unknown resource", "The module %s has no resource %q.%s", m.Dir, n.Text, diag.SuggestOrList(n.Text, names, "It has"))
+	return diag.Error(n.Range, "Unknown resource", "The module %s has no resource %q.%s", m.Title(), n.Text, diag.SuggestOrList(n.Text, names, "It has"))
 }

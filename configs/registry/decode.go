@@ -14,6 +14,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 )
 
@@ -84,7 +85,7 @@ func decode(l *configs.Loader, name string, src []byte) (*spec, hcl.Diagnostics)
 }
 
 func decodeEntry(d *diag.List, l *configs.Loader, s *spec, n *yamldoc.Node) *entrySpec {
-	e := &entrySpec{node: n, id: decodeName(d, n.Get("id")), at: n.Range, module: loadModule(d, l, n.Get("module_path"))}
+	e := &entrySpec{node: n, id: decodeName(d, n.Get("id")), at: n.Range, module: loadModule(d, l, &s.checker, n)}
 	decodeName(d, n.Get("rename"))
 	if id := n.Get("id"); id.Is(yamldoc.Scalar) {
 		e.at = id.Range
@@ -172,16 +173,61 @@ func decodeFilters(d *diag.List, checked *schema.Checker, n *yamldoc.Node) (filt
 	return filters
 }
 
-// loadModule reads a module_path, and returns nil after an error.
-// A link that leads out of the platform root is refused by the loader's file system.
-func loadModule(d *diag.List, l *configs.Loader, n *yamldoc.Node) *configs.Module {
+// LoadModules reads the modules of a registry and no more, so that the loader's
+// opener is asked for each remote source, whether or not the entries fit their modules.
+func LoadModules(l *configs.Loader, name string, src []byte) hcl.Diagnostics {
+	s, diags := decode(l, name, src)
+	if s != nil {
+		s.checker.Conceal(diags)
+	}
+	return inOrder(name, diags)
+}
+
+// loadModule reads an entry's module, and returns nil after an error.
+func loadModule(d *diag.List, l *configs.Loader, checked *schema.Checker, entry *yamldoc.Node) *configs.Module {
+	folder, remote, version := entry.Get("module_path"), entry.Get("source"), entry.Get("version")
+	switch {
+	case folder.Absent() && remote.Absent():
+		if checked.MissingKeyError(entry, "module_path") == nil && checked.MissingKeyError(entry, "source") == nil {
+			d.Fail(entry.Range, "Missing required key", `An entry needs the key "module_path", for a folder in the platform root, or "source", for a remote module.`)
+		}
+	case remote.Absent() && !version.Absent():
+		d.Fail(version.Range, "Version of a local module", "Only a source in a module registry has versions to choose from. Remove this key.")
+	case remote.Absent():
+		return loadLocal(d, l, folder)
+	case !folder.Absent():
+		d.Fail(remote.Range, "Two modules in one entry", "The entry also has a module_path, on line %d. Keep one of the two.", folder.Range.Start.Line)
+	case remote.Is(yamldoc.Scalar) && checked.ErrorIn(version) == nil && checked.MissingKeyError(entry, "version") == nil:
+		return loadRemote(d, l, remote, version)
+	}
+	return nil
+}
+
+func loadRemote(d *diag.List, l *configs.Loader, n, version *yamldoc.Node) *configs.Module {
+	a, diags := source.Parse(n.Text, "", n.Range)
+	switch {
+	case diags.HasErrors() && !source.IsRemote(n.Text):
+		diags[0].Detail += " For a folder in the platform root, use module_path."
+	case !diags.HasErrors() && !version.Absent():
+		a, diags = source.Parse(n.Text, version.Text, version.Range)
+	}
+	if !d.Add(diags...) {
+		return nil
+	}
+	m, diags := l.LoadPinned(a, n.Range)
+	d.Add(diags...)
+	return m
+}
+
+// loadLocal reads a module_path. A link that leads out of the platform root is refused by the loader's file system.
+func loadLocal(d *diag.List, l *configs.Loader, n *yamldoc.Node) *configs.Module {
 	if !n.Is(yamldoc.Scalar) {
 		return nil
 	}
 	dir := path.Clean(strings.ReplaceAll(n.Text, `\`, "/"))
 	if n.Text == "" || !fs.ValidPath(dir) || strings.ContainsAny(dir, ":\x00") {
 		d.Fail(n.Range, "Module outside the platform",
-			"A module_path is a folder inside the platform root, such as modules/bucket, and %q is not. Copy the module there.", n.Text)
+			"A module_path is a folder inside the platform root, such as modules/bucket, and %q is not. Copy the module there, or give a remote one as the source.", source.Redact(n.Text))
 		return nil
 	}
 	m, diags := l.Load(dir, ".", &n.Range)

@@ -129,18 +129,18 @@ func lenientArguments(d *diag.List, e *entrySpec) (arguments []argument) {
 	for _, arg := range e.arguments {
 		switch name, v := arg.Key.Text, m.Variable(arg.Key.Text); {
 		case v == nil && reads(m, name):
-			d.Warn(arg.Key.Range, "Variable not declared", "The module %s uses %q without declaring it, which works only when it is inlined. Add a variable block.", m.Dir, name)
+			d.Warn(arg.Key.Range, "Variable not declared", "The module %s uses %q without declaring it, which works only when it is inlined. Add a variable block.", m.Title(), name)
 			v = &configs.Variable{
 				Name: name, Constraint: cty.DynamicPseudoType, Required: true, Nullable: true,
 				Block: &configs.Item{Name: "variable", Labels: []string{name}, Range: arg.Key.Range},
 			}
 			m.Variables, e.legacy.undeclared = append(slices.Clip(m.Variables), v), append(e.legacy.undeclared, v)
 		case v == nil:
-			d.Warn(arg.Key.Range, "Variable not declared", "The module %s neither declares nor uses %q, so this binding has no effect. Remove it.", m.Dir, name)
+			d.Warn(arg.Key.Range, "Variable not declared", "The module %s neither declares nor uses %q, so this binding has no effect. Remove it.", m.Title(), name)
 			arg.unused = true
 		case strings.Contains(arg.Value.Or(""), "ref:") && !reads(m, name) && !readsOutsideResources(m, name):
 			// The script never looked up such a ref:, so its entry may be absent.
-			d.Warn(arg.Key.Range, "Variable not used", "The module %s does not use %q, so this binding has no effect. Remove it.", m.Dir, name)
+			d.Warn(arg.Key.Range, "Variable not used", "The module %s does not use %q, so this binding has no effect. Remove it.", m.Title(), name)
 			if arg.unused = true; v.Required {
 				arguments = append(arguments, passNull(e, v))
 			}
@@ -149,7 +149,7 @@ func lenientArguments(d *diag.List, e *entrySpec) (arguments []argument) {
 	}
 	for _, v := range m.Variables {
 		if v.Required && e.node.Get("vars").Get(v.Name) == nil && !reads(m, v.Name) {
-			d.Warn(e.at, "Required variable not bound", "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Dir, v.Name)
+			d.Warn(e.at, "Required variable not bound", "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Title(), v.Name)
 			arguments = append(arguments, passNull(e, v))
 		}
 	}

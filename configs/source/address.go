@@ -47,6 +47,9 @@ type Address struct {
 	Subdir string
 }
 
+// queryDigest stands in an archive's address for the query.
+const queryDigest = "#query-"
+
 // ErrUnsupported is the error for a source that Terraform may know, and that get cannot fetch.
 var ErrUnsupported = errors.New("tfexpand fetches from a module registry, from git and from an https address of an archive")
 
@@ -209,7 +212,7 @@ func (a Address) String() string {
 		return "git::" + u.String() + subdir
 	case query != "":
 		// A query may choose the archive, or be a signature. A digest tells two apart and shows neither.
-		return fmt.Sprintf("%s%s#query-%.6x", &u, subdir, sha256.Sum256([]byte(query)))
+		return fmt.Sprintf("%s%s%s%.6x", &u, subdir, queryDigest, sha256.Sum256([]byte(query)))
 	}
 	return u.String() + subdir
 }

@@ -24,8 +24,8 @@ type called struct {
 	protected []addrs.Path
 }
 
-// source is a copy that a module block of the output calls.
-type source struct {
+// callee is a copy that a module block of the output calls.
+type callee struct {
 	called
 	from *static.Use
 }
@@ -40,16 +40,21 @@ func (c called) through(call *configs.Call) called {
 	return inner
 }
 
-func (c called) signature() string {
-	names := lists.Map(c.protected, addrs.Path.String)
-	return strings.Join(lists.SortedSet(names), " ")
+// staysRemote reports a module that Terraform may download itself for a call.
+func (c called) staysRemote(call *configs.Call) bool {
+	return !call.Local && len(c.protected) == 0 && c.Pinned == nil
+}
+
+// signature tells apart the copies of a module that need different override files.
+func (p *Places) signature(c called) string {
+	return strings.Join(lists.SortedSet(lists.Map(c.protected, addrs.Path.String), p.chosenPins(c.Module)), " ")
 }
 
 // noteUsualGuards decides, from the registry alone, which copy of a module has the module's
 // own place: the first that holds data. Its path.module then does not depend on the app.
 func (p *Places) noteUsualGuards(c called) {
 	if place := p.places[c.Module]; p.usualGuards[place] == "" {
-		p.usualGuards[place] = c.signature()
+		p.usualGuards[place] = p.signature(c)
 	}
 	for _, call := range c.Calls {
 		p.noteUsualGuards(c.through(call))
@@ -58,7 +63,7 @@ func (p *Places) noteUsualGuards(c called) {
 
 // placeOfCopy puts a copy with other guards beside the usual one, so that its relative paths still hold.
 func (p *Places) placeOfCopy(c called) string {
-	switch place, signature := p.places[c.Module], c.signature(); signature {
+	switch place, signature := p.places[c.Module], p.signature(c); signature {
 	case p.usualGuards[place]:
 		return place
 	case "":
@@ -68,13 +73,17 @@ func (p *Places) placeOfCopy(c called) string {
 	}
 }
 
-// copyCalled copies a module that stays a call, the local or guarded modules that it calls, and what they name beside them.
+// copyCalled copies a module that stays a call, the local, pinned or guarded modules that it calls, and what they name beside them.
 func (c *copier) copyCalled(m *static.Use, config called) {
 	place := c.placeOfCopy(config)
 	if c.called[place] || c.staysPut(config.Module) {
 		return
 	}
 	c.called[place] = true
+	if config.Pinned != nil {
+		// What it names beside itself is in its own package, not in its caller's.
+		m = &static.Use{Module: config.Module, Caller: m.Caller, Call: m.Call}
+	}
 	c.copy(m, config.Dir, place)
 	for _, text := range configurationOf(config.Module) {
 		for _, rest := range pathsBeside(text) {
@@ -91,11 +100,11 @@ func (c *copier) copyCalled(m *static.Use, config called) {
 	}
 	for _, call := range config.Calls {
 		inner := config.through(call)
-		if !call.Local && len(inner.protected) == 0 {
+		if inner.staysRemote(call) {
 			continue
 		}
 		c.copyCalled(m, inner)
-		if call.Version != "" {
+		if call.Version != "" || call.ComputedVersion != nil {
 			c.dropVersion(place, call.Name)
 		}
 		if target := c.placeOfCopy(inner); !call.Local || target != path.Join(place, call.Source) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 	"github.com/tfexpand/tfexpand/nodes/internal/static"
 )
@@ -49,7 +50,7 @@ func (c *copier) copyEntry(m *static.Use, name, place string, above []fs.FileInf
 	entries, err := fs.ReadDir(m.FS, name)
 	for _, entry := range entries {
 		from, to := path.Join(name, entry.Name()), path.Join(place, entry.Name())
-		if entry.Name() == ".git" || entry.Name() == ".terraform" || from == c.root.Dir || c.skipsLink(m, from, to, entry) {
+		if isLeftOut(from) || from == c.root.Dir || c.skipsLink(m, from, to, entry) {
 			continue
 		}
 		if err := c.copyEntry(m, from, to, append(above, info)); err != nil {
@@ -57,6 +58,18 @@ func (c *copier) copyEntry(m *static.Use, name, place string, above []fs.FileInf
 		}
 	}
 	return err
+}
+
+// isLeftOut reports what belongs to a tool, and not to the module.
+func isLeftOut(name string) bool {
+	switch path.Base(name) {
+	case ".git", ".terraform", source.CacheFolder:
+		return true
+	case ".gitignore", ".gitattributes":
+		// In the output they would keep files that the package has out of git, or change them.
+		return configs.IsPinned(name)
+	}
+	return false
 }
 
 // ownerOf returns the folder of the module that a copy is for: m's, or that of one below it which holds the file.
@@ -98,6 +111,7 @@ func (c *copier) copyFile(m *static.Use, name string, file File, info fs.FileInf
 		file.Perm = info.Mode().Perm()
 	}
 	file.Data, err = c.contents.read(m.FS, name, info)
+	file.Data = c.pinned.withoutCredentials(name, file.Data)
 	c.files[file.Name] = true
 	c.Copies = append(c.Copies, file)
 	return err

@@ -24,9 +24,9 @@ type Ignored struct {
 	Registry func() bool
 }
 
-// Has reports a file that git ignores. What init downloaded counts as committed, which it is where it came from.
+// Has reports a file that git ignores. What init or get has downloaded counts as committed, which it is where it came from.
 func (i Ignored) Has(owner, name string) bool {
-	return i.File != nil && !strings.Contains("/"+owner+"/", "/.terraform/") && i.File(owner, name)
+	return i.File != nil && !configs.IsPinned(name) && !strings.Contains("/"+owner+"/", "/.terraform/") && i.File(owner, name)
 }
 
 // CheckIgnored refuses the ignored configuration of modules whose text would be inlined into files that git sees.

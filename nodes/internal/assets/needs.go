@@ -19,7 +19,7 @@ type Needs struct {
 	// filesRead has, for each module, the paths beside its folder that file functions were given.
 	filesRead map[*static.Use][]string
 	// sources are the copies that module blocks call.
-	sources []source
+	sources []callee
 }
 
 // NewNeeds returns the record for a new walk.
@@ -41,14 +41,14 @@ func (n *Needs) IsInKeptCall(m *static.Use) bool {
 	return m != nil && (n.kept[m] || n.IsInKeptCall(m.Caller))
 }
 
-// Source returns the source and version of a call that is kept. A remote module
-// is called where it is, unless it takes a copy to protect resources in it.
+// Source returns the source and version of a call that is kept. A remote module is called where
+// it is, unless it takes a copy: to protect resources in it, or to give Terraform the very files that are pinned.
 func (n *Needs) Source(m *static.Use, protected []addrs.Path) (path, version string) {
-	if !m.Call.Local && len(protected) == 0 {
+	copied := called{m.Module, protected}
+	if copied.staysRemote(m.Call) {
 		return m.Call.Source, m.Call.Version
 	}
-	copied := called{m.Module, protected}
-	n.sources = append(n.sources, source{copied, m})
+	n.sources = append(n.sources, callee{copied, m})
 	return localSource(n.placeOfCopy(copied)), ""
 }
 

@@ -44,11 +44,12 @@ type Places struct {
 	// usualGuards has, for each place, the signature of the copy that is there.
 	usualGuards map[string]string
 	contents    contents
+	pinned      pinned
 }
 
 // ForRegistry places the modules of a platform. The root comes first.
 func ForRegistry(modules []*static.Use, ignored Ignored) *Places {
-	p := &Places{modules: modules, forApp: true, ignored: ignored, usualGuards: map[string]string{}}
+	p := &Places{modules: modules, forApp: true, ignored: ignored, usualGuards: map[string]string{}, pinned: newPinned()}
 	p.placeAll(p.placeInPackage)
 	for _, m := range modules {
 		if m.Entry != nil {
@@ -73,7 +74,11 @@ func (p *Places) placeAll(placeOf func(m *configs.Module, packages map[string]st
 	place = func(m *configs.Module) {
 		for _, call := range m.Calls {
 			p.downloaded[call.Module] = !p.forApp && (p.downloaded[m] || !call.Local)
-			p.places[call.Module] = placeOf(call.Module, packages)
+			if call.Module.Pinned != nil {
+				p.places[call.Module] = p.placePinned(m, call)
+			} else {
+				p.places[call.Module] = placeOf(call.Module, packages)
+			}
 			place(call.Module)
 		}
 	}

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
@@ -36,8 +39,11 @@ type Platform struct {
 // IsEmbedded reports that no platform is named or present.
 func (p Platform) IsEmbedded() bool { return p.Root == "" && p.Source == "" }
 
-// RegistryFile returns the path of the registry.
+// RegistryFile returns the path of the registry. That of a remote platform is only for messages.
 func (p Platform) RegistryFile() string {
+	if p.Source != "" && p.Registry == "" {
+		return registryFile + " of " + source.Redact(p.Source)
+	}
 	return cmp.Or(p.Registry, filepath.Join(p.Root, registryFile))
 }
 
@@ -56,8 +62,53 @@ func (p Platform) Load() (*engine.Platform, hcl.Diagnostics) {
 	return engine.LoadPlatform(src)
 }
 
+// caches has a *source.Cache for each folder with a lock, so that a source which several platforms use is checked once.
+var caches sync.Map
+
 // Open reads the registry and opens the platform root, out of which no path or link can lead.
+// Remote sources come from the cache.
 func (p Platform) Open() (engine.PlatformSource, hcl.Diagnostics) {
+	cache, _ := caches.LoadOrStore([2]string{RealPath("."), p.LockDir}, source.NewCache(p.LockDir))
+	return p.OpenWith(cache.(*source.Cache))
+}
+
+// OpenWith is like Open, with the remote sources from an opener.
+func (p Platform) OpenWith(pinned source.Opener) (src engine.PlatformSource, diags hcl.Diagnostics) {
+	if p.Source != "" {
+		src, diags = p.openRemote(pinned)
+	} else {
+		src, diags = p.openLocal()
+	}
+	src.Pinned = pinned
+	return src, diags
+}
+
+func (p Platform) openRemote(pinned source.Opener) (src engine.PlatformSource, diags hcl.Diagnostics) {
+	a, diags := source.Parse(p.Source, p.Version, p.At)
+	if diags.HasErrors() {
+		return src, diags
+	}
+	pkg, diags := pinned.Open(a, p.At)
+	if diags.HasErrors() {
+		return src, diags
+	}
+	src = engine.PlatformSource{Dir: path.Join(filepath.ToSlash(pkg.Path), pkg.Dir), Fetched: true}
+	src.FS, _ = fs.Sub(pkg.Files, pkg.Dir) // The package has that folder.
+	if p.Registry != "" {
+		text, more := Read(p.Registry)
+		src.Registry, src.RegistryName, src.RegistryPath = text, filepath.ToSlash(p.Registry), p.Registry
+		return src, append(diags, more...)
+	}
+	text, err := fs.ReadFile(src.FS, registryFile)
+	if err != nil {
+		return src, append(diags, diag.Error(p.At, "No registry",
+			"%s has no %s. If the platform is in a folder of it, name that after a double slash, as in platform.git//aws?ref=v1.", a, registryFile))
+	}
+	src.Registry, src.RegistryName = text, path.Join(src.Dir, registryFile)
+	return src, diags
+}
+
+func (p Platform) openLocal() (engine.PlatformSource, hcl.Diagnostics) {
 	name := p.RegistryFile()
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
 		return engine.PlatformSource{}, p.noRegistry()

@@ -19,7 +19,9 @@ import (
 
 // draft is an entry that is about to be written.
 type draft struct {
-	ID, ModulePath string
+	ID string
+	// Origin has the lines that say where the module is.
+	Origin []string
 	// Field is the path in app.yaml of the list, or of a singleton's settings.
 	Field      string
 	Collection bool
@@ -41,11 +43,7 @@ func defaultID(modulePath string) string {
 
 // lines returns the entry as a member of a list, not indented.
 func (d draft) lines() []string {
-	lines := []string{
-		"- id: " + scalar(d.ID),
-		"  module_path: " + scalar(d.ModulePath),
-		"  output_file: " + scalar(d.ID+".tf"),
-	}
+	lines := slices.Concat([]string{"- id: " + scalar(d.ID)}, d.Origin, []string{"  output_file: " + scalar(d.ID+".tf")})
 	if d.Collection {
 		lines = append(lines, "  cardinality: collection", "  yaml_list: "+scalar(d.Field))
 	} else {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,9 +20,10 @@ import (
 
 // NewEntry asks for a registry entry for a module that exists.
 type NewEntry struct {
-	// Module is a folder below the platform root, named from there or from the working directory.
-	Module string
-	// ID defaults to the name of that folder.
+	// Module is a folder below the platform root, named from there or from the working
+	// directory. It may also be a source that is in the cache, with its Version.
+	Module, Version string
+	// ID defaults to the name of that folder or source.
 	ID string
 	// Collection gives an instance for each item of a list, not one for each app.
 	Collection bool
@@ -45,7 +45,14 @@ type AddedEntry struct {
 // AddEntry adds an entry to a registry on disk, if the result loads. In place of the
 // embedded platform it takes the one that holds the module. After an error, only Sources is set.
 func AddEntry(ctx context.Context, at find.Platform, e NewEntry) (AddedEntry, hcl.Diagnostics) {
-	if at = cmp.Or(at, find.PlatformHolding(e.Module)); at.IsEmbedded() {
+	if at.IsEmbedded() {
+		at.Root = find.PlatformHolding(e.Module).Root
+	}
+	if at.Source != "" {
+		return AddedEntry{}, hcl.Diagnostics{diag.Error(at.At, "No platform to add to",
+			"A remote platform cannot be changed from here. Add the module in the platform's own repository, or name a checkout of it with --platform-root.")}
+	}
+	if at.IsEmbedded() {
 		return AddedEntry{}, diag.Failure("No platform to add to",
 			`The embedded platform cannot be changed. Copy it out with "tfexpand init --platform .platform", and put the module in the copy.`)
 	}
@@ -57,9 +64,12 @@ func AddEntry(ctx context.Context, at find.Platform, e NewEntry) (AddedEntry, hc
 	if diags.HasErrors() {
 		return AddedEntry{Sources: p.Sources()}, diags
 	}
-	e.Module = modulePath(at.Root, e.Module)
-	loader := configs.NewLoader(src.FS, func(name string) string { return path.Join(src.Dir, name) })
-	d, diags := draftOf(e, p.Registry(), loader)
+	loader := src.Loader()
+	m, diags := findModule(e, at.Root, loader)
+	if diags.HasErrors() {
+		return AddedEntry{Sources: loader.Sources()}, diags
+	}
+	d, diags := draftOf(e, m, p.Registry(), loader)
 	if diags.HasErrors() {
 		return AddedEntry{Sources: loader.Sources()}, diags
 	}
@@ -78,27 +88,14 @@ func AddEntry(ctx context.Context, at find.Platform, e NewEntry) (AddedEntry, hc
 	return AddedEntry{ID: d.ID, File: src.RegistryName, Usage: d.usage(), Sources: p.Sources()}, diags
 }
 
-// modulePath names a module from the platform root. Unless its folder is found
-// inside the root, what was typed is tried as such a name.
-func modulePath(root, typed string) string {
-	name := typed
-	if rel, err := filepath.Rel(find.RealPath(root), find.RealPath(typed)); err == nil && (filepath.IsLocal(rel) || !find.Exists(filepath.Join(root, typed))) {
-		name = rel
-	}
-	return filepath.ToSlash(filepath.Clean(name))
-}
-
-func draftOf(e NewEntry, reg *registry.Registry, loader *configs.Loader) (draft, hcl.Diagnostics) {
-	d := draft{ModulePath: e.Module, Collection: e.Collection}
-	d.ID = cmp.Or(e.ID, defaultID(e.Module))
+func draftOf(e NewEntry, m foundModule, reg *registry.Registry, loader *configs.Loader) (draft, hcl.Diagnostics) {
+	d := draft{Origin: m.origin, Module: m.Module, Interface: loader.Interface(m.Module), Collection: e.Collection}
+	d.ID = cmp.Or(e.ID, defaultID(m.name))
 	if d.Field = cmp.Or(e.Field, d.ID); e.Collection {
 		d.Field = cmp.Or(e.Field, "resources."+d.ID)
 	}
 	invalid := func(name string) bool { return !hclsyntax.ValidIdentifier(name) }
 	switch {
-	case !filepath.IsLocal(e.Module) || e.Module == ".":
-		return d, diag.Failure("Module outside the platform",
-			"The module must be in a folder below the platform root, and %s is not. Copy it there first.", filepath.FromSlash(e.Module))
 	case invalid(d.ID):
 		return d, diag.Failure("Invalid entry id",
 			"An id starts with a letter and has only letters, digits, underscores and hyphens, unlike %q. Choose one with --id.", d.ID)
@@ -108,11 +105,6 @@ func draftOf(e NewEntry, reg *registry.Registry, loader *configs.Loader) (draft,
 	case slices.ContainsFunc(reg.Entries, func(old *registry.Entry) bool { return old.Call.Name == d.ID }):
 		return d, diag.Failure("Entry exists", "The registry has an entry %q already. Choose another id with --id.", d.ID)
 	}
-	var diags hcl.Diagnostics
-	if d.Module, diags = loader.Load(e.Module, ".", &hcl.Range{}); diags.HasErrors() {
-		return d, diags
-	}
-	d.Interface = loader.Interface(d.Module)
 	return d, nil
 }
 

@@ -95,7 +95,7 @@ func writeAffected(s *Stream, e *explain.Explanation) {
 			if arg.Name == "" {
 				s.Line("  whether it exists")
 			} else {
-				s.Line("  %s = %s", arg.Name, excerpt([]byte(strings.ReplaceAll(arg.Text, "\n", " ")), 0))
+				s.Line("  %s = %s", arg.Name, excerpt(strings.ReplaceAll(arg.Text, "\n", " "), 0))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 )
 
@@ -70,8 +71,8 @@ func (p Problem) Identity() Problem {
 }
 
 // Problems looks up the diagnostics' source lines, and sorts them.
-// The function source returns nil for a file that it does not know.
-func Problems(diags hcl.Diagnostics, source func(name string) []byte) []Problem {
+// The function textOf returns nil for a file that it does not know. No credential in a URL is shown.
+func Problems(diags hcl.Diagnostics, textOf func(name string) []byte) []Problem {
 	type place struct {
 		file string
 		line int
@@ -87,12 +88,12 @@ func Problems(diags hcl.Diagnostics, source func(name string) []byte) []Problem 
 	problems := []Problem{}
 	for _, d := range diags {
 		p := problemOf(d)
-		if p.Line > 0 && source != nil && !secret[place{p.File, p.Line}] {
+		if p.Line > 0 && textOf != nil && !secret[place{p.File, p.Line}] {
 			if _, ok := lines[p.File]; !ok {
-				lines[p.File] = splitLines(source(p.File))
+				lines[p.File] = splitLines(textOf(p.File))
 			}
 			if p.Line <= len(lines[p.File]) {
-				p.Snippet = excerpt(lines[p.File][p.Line-1], p.Column)
+				p.Snippet = excerpt(source.Redact(string(lines[p.File][p.Line-1])), p.Column)
 			}
 		}
 		problems = append(problems, p)
@@ -113,7 +114,7 @@ func inReadingOrder(problems []Problem) {
 }
 
 func problemOf(d *hcl.Diagnostic) Problem {
-	p := Problem{Severity: "error", Summary: d.Summary, Detail: d.Detail}
+	p := Problem{Severity: "error", Summary: d.Summary, Detail: source.Redact(d.Detail)}
 	if d.Severity == hcl.DiagWarning {
 		p.Severity = "warning"
 	}
@@ -131,8 +132,8 @@ func splitLines(src []byte) [][]byte {
 }
 
 // excerpt returns the line, or of a long one the part around the column.
-func excerpt(line []byte, column int) string {
-	runes := bytes.Runes(bytes.TrimRight(line, " \t"))
+func excerpt(line string, column int) string {
+	runes := []rune(strings.TrimRight(line, " \t"))
 	start := max(0, min(column-snippetWidth/2, len(runes)-snippetWidth))
 	end := min(len(runes), start+snippetWidth)
 	text := string(runes[start:end])

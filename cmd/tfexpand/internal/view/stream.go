@@ -26,6 +26,8 @@ type Stream struct {
 	Actions bool
 
 	err error
+	// status is the length of the text that Status has left on the last line.
+	status int
 }
 
 // style is the parameter of an ANSI "select graphic rendition" sequence.

@@ -1,0 +1,64 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/tfexpand/tfexpand/configs/source"
+)
+
+// Got says what get has done.
+func Got(s *Stream, changes []source.Change) {
+	pinned, moved := 0, false
+	for _, c := range changes {
+		switch none := (source.Pin{}); {
+		case c.After == none:
+			s.styled(red, "  - "+pinText(c.Before))
+			pinned--
+		case c.Before == none:
+			s.styled(green, "  + "+pinText(c.After))
+		case c.Before.Revision != c.After.Revision:
+			s.styled(yellow, "  ~ "+pinText(c.After)+", was "+revision(c.Before))
+		case c.Before != c.After:
+			s.styled(yellow, "  ~ "+pinText(c.After)+", whose files have changed")
+		case c.Fetched:
+			s.styled(plain, "    "+pinText(c.After))
+		}
+		pinned, moved = pinned+1, moved || c.Before != c.After
+	}
+	switch {
+	case moved:
+		s.Line("The cache has %s. %s has changed: commit it.", Count(pinned, "source"), source.LockFile)
+	case pinned > 0:
+		s.Line("The cache has %s, as %s pins.", Count(pinned, "source"), source.LockFile)
+	default:
+		s.Line("Nothing to fetch: no platform or module is remote.")
+	}
+}
+
+func pinText(p source.Pin) string {
+	if p.Revision == "" {
+		return p.Source
+	}
+	return p.Source + " at " + revision(p)
+}
+
+func revision(p source.Pin) string {
+	if p.Kind() == source.Git {
+		return p.Revision[:12]
+	}
+	return p.Revision
+}
+
+// Status shows on a terminal's last line what a run is waiting for. The empty text wipes it.
+func (s *Stream) Status(text string) {
+	if !s.Terminal {
+		return
+	}
+	line := []rune(printable(text))
+	if s.Width > 0 {
+		// A line that has wrapped cannot be wiped.
+		line = line[:min(len(line), int(s.Width)-1)]
+	}
+	s.write("\r" + strings.Repeat(" ", s.status) + "\r" + string(line))
+	s.status = len(line)
+}
