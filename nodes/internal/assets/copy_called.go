@@ -84,7 +84,11 @@ func (c *copier) copyCalled(m *static.Use, config called) {
 		// What it names beside itself is in its own package, not in its caller's.
 		m = &static.Use{Module: config.Module, Caller: m.Caller, Call: m.Call}
 	}
-	c.copy(m, config.Dir, place)
+	if config.Pinned != nil && !readsOwnFiles(config.Module) {
+		c.copyConfiguration(m, place)
+	} else {
+		c.copy(m, config.Dir, place)
+	}
 	for _, text := range configurationOf(config.Module) {
 		for _, rest := range pathsBeside(text) {
 			c.copyBeside(m, config.Dir, place, rest)

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"bytes"
+	"io/fs"
 	"path"
 	"strconv"
 	"strings"
@@ -71,6 +72,25 @@ func (p *Places) chosenPins(m *configs.Module) (places []string) {
 		return false
 	})
 	return places
+}
+
+// readsOwnFiles reports whether a module, or one of its package that it calls, has the path.module that it would need for that.
+func readsOwnFiles(m *configs.Module) bool {
+	return static.AnyModule(m, func(inner *configs.Module) bool { return inner.Package == m.Package && configurationOf(inner) != nil })
+}
+
+// copyConfiguration copies what Terraform reads of a pinned module, and its package's licence. Examples, tests and pages are most of a public module.
+func (c *copier) copyConfiguration(m *static.Use, place string) {
+	names, _ := tffile.List(m.FS, m.Dir) // The loader has read it.
+	for _, name := range names {
+		c.copy(m, path.Join(m.Dir, name), path.Join(place, name))
+	}
+	for _, pattern := range []string{"LICEN[CS]E*", "NOTICE*", "COPYING*"} {
+		notices, _ := fs.Glob(m.FS, path.Join(m.Package, pattern))
+		for _, name := range notices {
+			c.copy(m, name, path.Join(c.pinned.roots[m.Module], path.Base(name)))
+		}
+	}
 }
 
 // withoutCredentials edits the sources in a copy's configuration. Terraform uses none of them, as the override file has others.
