@@ -46,7 +46,7 @@ func TestMistakesAreErrorsAtTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"required_version: '>= 999'\nnew_key: 1":                 "needs tfexpand >= 999",
 		"required_version: latest":                               "not a constraint",
-		"platfrom: x":                                            `Did you mean "platform"`,
+		"platforn: x":                                            `Did you mean "platform"`,
 		"platform:":                                              "Give platform a value",
 		"platform: ''":                                           "Give platform a value",
 		"platform: {version: 1}":                                 `needs the key "source"`,
@@ -149,7 +149,7 @@ func TestJSONSchema(t *testing.T) {
 	}
 	for text, valid := range map[string]bool{
 		whole: true, string(example): true, "version: 1\nenvironments: {prod: }": true,
-		"style: flat": false, "version: 1\nplatfrom: x": false, "version: 1\nenvironments: {prod: {acount_id: 1}}": false,
+		"style: flat": false, "version: 1\nplatforn: x": false, "version: 1\nenvironments: {prod: {acount_id: 1}}": false,
 	} {
 		var decoded map[string]any
 		if err := yaml.Unmarshal([]byte(text), &decoded); err != nil {
@@ -181,6 +181,6 @@ func FuzzParse(f *testing.F) {
 		p.Platform(app, e)
 		p.Platforms()
 		p.Excludes(app)
-		p.CheckConstants(nil)
+		_ = p.CheckConstants(nil)
 	})
 }

@@ -115,7 +115,7 @@ func ParseAddress(text string) (Address, error) {
 	case !strings.Contains(place, "://") && getter == "":
 		return Address{}, fmt.Errorf("%w. Write NAMESPACE/NAME/SYSTEM, git::URL?ref=TAG or https://HOST/FILE.zip", ErrUnsupported)
 	case getter != "" && getter != "git" && getter != "https" && getter != "http":
-		return Address{}, fmt.Errorf("%w, and not with %s::", ErrUnsupported, getter)
+		return Address{}, fmt.Errorf("%w, and not from a %s:: source", ErrUnsupported, getter)
 	case err != nil || u.Opaque != "" || strings.Contains(text, "#") || u.Scheme != "file" && u.Hostname() == "":
 		return Address{}, errors.New("it has no valid URL. In a password, write characters such as / and # with a percent sign")
 	case strings.HasPrefix(u.Host, "-") || u.Scheme == "ssh" && strings.HasPrefix(u.User.Username(), "-"):
@@ -126,7 +126,7 @@ func ParseAddress(text string) (Address, error) {
 		return gitAddress(*u, subdir, query)
 	}
 	if u.Scheme != "https" {
-		return Address{}, fmt.Errorf("%w. For a repository, start the source with git::", ErrUnsupported)
+		return Address{}, fmt.Errorf("%w. The source of a repository is git::URL", ErrUnsupported)
 	}
 	u.RawQuery = query
 	return Address{Kind: Archive, URL: *u}.in(subdir)

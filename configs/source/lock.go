@@ -173,5 +173,5 @@ func (l Lock) Encode() []byte {
 
 // Pins returns the pins, in the order of their keys.
 func (l Lock) Pins() []Pin {
-	return slices.SortedFunc(maps.Values(l), func(a, b Pin) int { return strings.Compare(a.Key.String(), b.Key.String()) })
+	return slices.SortedFunc(maps.Values(l), func(a, b Pin) int { return strings.Compare(a.String(), b.String()) })
 }
