@@ -115,7 +115,7 @@ func ParseAddress(text string) (Address, error) {
 	case !strings.Contains(place, "://") && getter == "":
 		return Address{}, fmt.Errorf("%w. Write NAMESPACE/NAME/SYSTEM, git::URL?ref=TAG or https://HOST/FILE.zip", ErrUnsupported)
 	case getter != "" && getter != "git" && getter != "https" && getter != "http":
-		return Address{}, fmt.Errorf("%w, and not from a %s:: source", ErrUnsupported, getter)
+		return Address{}, fmt.Errorf("%w, and not from %s:: sources", ErrUnsupported, getter)
 	case err != nil || u.Opaque != "" || strings.Contains(text, "#") || u.Scheme != "file" && u.Hostname() == "":
 		return Address{}, errors.New("it has no valid URL. In a password, write characters such as / and # with a percent sign")
 	case strings.HasPrefix(u.Host, "-") || u.Scheme == "ssh" && strings.HasPrefix(u.User.Username(), "-"):

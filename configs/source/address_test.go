@@ -44,7 +44,7 @@ var refused = map[string]string{
 	"git::https://example.com/a.git//../b":               "leads out of the package",
 	"acme/net/aws//..":                                   "leads out of the package",
 	"http://example.com/a.zip":                           "an https address",
-	"s3::https://example.com/a.zip":                      "not with s3::",
+	"s3::https://example.com/a.zip":                      "not from s3::",
 	"acme/net":                                           "NAMESPACE/NAME/SYSTEM",
 	"./modules/net":                                      "path of a folder",
 	"git::https://example.com/a.git\n":                   "line break",
