@@ -165,5 +165,8 @@ func impliedSource(localName string) string {
 
 // WithoutDefaultHost drops the public registry of OpenTofu or Terraform from a source. Both have the same providers and modules.
 func WithoutDefaultHost(source string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(source, "registry.terraform.io/"), "registry.opentofu.org/")
+	return strings.TrimPrefix(strings.TrimPrefix(source, terraformRegistry), tofuRegistry)
 }
+
+// These start the address of a provider in a public registry.
+const terraformRegistry, tofuRegistry = "registry.terraform.io/", "registry.opentofu.org/"

@@ -33,6 +33,14 @@ func (p LockedProvider) Is(source string) bool {
 	return p.Address == source || WithoutDefaultHost(p.Address) == source
 }
 
+// Addresses returns its address and, for a provider in a public registry, that in the other one.
+func (p LockedProvider) Addresses() []string {
+	if source := WithoutDefaultHost(p.Address); source != p.Address {
+		return lists.Distinct([]string{p.Address, terraformRegistry + source, tofuRegistry + source})
+	}
+	return []string{p.Address}
+}
+
 // ProviderLock reads the provider lock at the top of the loader's file system. It is empty if there is none.
 func (l *Loader) ProviderLock() ([]LockedProvider, hcl.Diagnostics) {
 	name := l.name(ProviderLockFile)

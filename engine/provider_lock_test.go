@@ -77,6 +77,7 @@ func TestProviderLockHasWhatInitNeeds(t *testing.T) {
 func TestProviderLockFollowsThePlatformUnlessItIsTheFoldersOwn(t *testing.T) {
 	t.Parallel()
 	const inPlatform, inFolder = ".platform/.terraform.lock.hcl", "terraform/.terraform.lock.hcl"
+	ofTerraform := func(block string) string { return strings.Replace(block, "opentofu.org", "terraform.io", 1) }
 	dir := t.TempDir()
 	tofutest.WriteFiles(t, dir, lockedPlatform)
 	for _, step := range []struct {
@@ -89,6 +90,12 @@ func TestProviderLockFollowsThePlatformUnlessItIsTheFoldersOwn(t *testing.T) {
 		{"after init -upgrade", inFolder, lockBlock("random", "3.9.0"), `"3.9.0"`, "3.2.0"},
 		{"after another release", inPlatform, lockBlock("random", "3.3.0"), `"3.9.0"`, "3.3.0"},
 		{"once the folder's is deleted", inFolder, "", `"3.3.0"`, "3.9.0"},
+		{"after a release locked by Terraform", inPlatform, ofTerraform(lockBlock("random", "3.4.0", "zh:d")), `"3.4.0"`, "opentofu"},
+		{"after OpenTofu has renamed the provider", inFolder, lockBlock("random", "3.4.0", "zh:e"), "zh:e", "terraform.io"},
+		{"after a release for both", inPlatform, lockBlock("random", "3.4.0", "zh:e", "zh:f") + ofTerraform(lockBlock("random", "3.4.0")), "zh:f", "terraform.io"},
+		{"after Terraform's next release", inPlatform, ofTerraform(lockBlock("random", "3.5.0")), `"3.5.0"`, "3.4.0"},
+		{"after OpenTofu's init -upgrade", inFolder, lockBlock("random", "3.9.0"), `"3.9.0"`, "3.5.0"},
+		{"once that is deleted", inFolder, "", `"3.5.0"`, "3.9.0"},
 		{"without any provider", "app.yaml", "id: false\nouter: false\n", "", "provider"},
 	} {
 		if tofutest.WriteFiles(t, dir, map[string]string{step.file: step.text}); step.text == "" {

@@ -65,12 +65,3 @@ func (f *platformFlags) ofProject(ctx context.Context, c *console, p find.Projec
 	}
 	return lists.Distinct(all)
 }
-
-// all returns every platform that a run in or below the working directory's project can use.
-func (f *platformFlags) all(ctx context.Context, c *console) (all []find.Platform, ok bool) {
-	p, ok := projectOf(c, ".")
-	if !ok {
-		return nil, false
-	}
-	return f.ofProject(ctx, c, p), true
-}

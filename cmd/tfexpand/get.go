@@ -4,6 +4,8 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/engine"
@@ -41,47 +44,77 @@ No other command uses the network.`,
 		return nil
 	}
 	cmd.Run = func(cmd *cobra.Command, args []string) {
-		platforms, whole := platformsToGet(cmd.Context(), c, platform)
-		if c.failed {
-			return
+		ctx, said := cmd.Context(), false
+		// get fetches for the lock in one folder. With whole, it drops the pins that use does not ask for.
+		get := func(dir string, whole bool, use func(*fetch.Getter)) {
+			g := fetch.New(ctx, fetch.Options{Dir: dir, Upgrade: *upgrade, Status: c.err.Status})
+			defer g.Close()
+			if use(g); c.failed || ctx.Err() != nil {
+				return
+			}
+			if changes, diags := g.Finish(whole); c.ok(diags) && len(changes) > 0 {
+				view.Got(c.out, lockName(dir), changes)
+				said = true
+			}
 		}
-		g := fetch.New(cmd.Context(), fetch.Options{Dir: c.projects.For(".").Dir, Upgrade: *upgrade, Status: c.err.Status})
-		defer g.Close()
-		if len(args) > 0 {
-			platforms, whole = nil, false
-			getModule(c, g, args[0], *version)
+		here, ok := projectOf(c, ".")
+		switch {
+		case !ok:
+		case len(args) > 0:
+			get(here.Dir, false, func(g *fetch.Getter) { getModule(c, g, args[0], *version) })
+		default:
+			dirs, platforms := platformsToGet(ctx, c, platform, here)
+			for i := 0; i < len(dirs) && !c.failed; i++ {
+				// A platform that the user names hides the one that it stands in for.
+				get(dirs[i], platform.named() == find.Platform{}, func(g *fetch.Getter) {
+					for _, at := range platforms[dirs[i]] {
+						getPlatform(c, g, at)
+					}
+				})
+			}
 		}
-		for _, at := range platforms {
-			getPlatform(c, g, at)
-		}
-		if c.failed || cmd.Context().Err() != nil {
-			return
-		}
-		if changes, diags := g.Finish(whole); c.ok(diags) {
-			view.Got(c.out, changes)
+		if !said && !c.failed && ctx.Err() == nil {
+			c.out.Line("Nothing to fetch: no platform or module is remote.")
 		}
 	}
 	return cmd
+}
+
+// lockName names the lock of a folder. That of the working directory's own project needs no path.
+func lockName(dir string) string {
+	if !filepath.IsLocal(dir) {
+		dir = ""
+	}
+	return filepath.ToSlash(filepath.Join(dir, source.LockFile))
 }
 
 func addVersionFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("version", "", "the version `CONSTRAINT` of a source in a module registry (default the newest release)")
 }
 
-// platformsToGet returns the platforms whose sources are fetched, which share one lock, and whether no other platform uses that lock.
-func platformsToGet(ctx context.Context, c *console, f *platformFlags) (platforms []find.Platform, whole bool) {
-	platforms, _ = f.all(ctx, c)
-	// A platform that the user names hides the one that it stands in for.
-	if whole = f.named() == (find.Platform{}); whole {
-		// This may be the platform's own folder.
-		platforms = append(platforms, find.PlatformHolding("registry.yaml"))
+// platformsToGet returns the folders whose locks a recursive run would read, with the platforms that share each:
+// that of the working directory's project, and those of the projects below it.
+func platformsToGet(ctx context.Context, c *console, f *platformFlags, here find.Project) (dirs []string, platforms map[string][]find.Platform) {
+	// A run that needs an app or a project below reports what is wrong with it.
+	files, _ := (&find.Search{Projects: &c.projects, Recursive: true}).Apps(ctx)
+	platforms, seen := map[string][]find.Platform{}, map[string]bool{}
+	for _, file := range slices.Insert(files, 0, appName) {
+		if p := c.projects.For(filepath.Dir(file)); !p.Diags.HasErrors() && !seen[p.Dir] {
+			dir := filepath.Clean(p.Dir)
+			seen[p.Dir], dirs, platforms[dir] = true, append(dirs, dir), append(platforms[dir], f.ofProject(ctx, c, p)...)
+		}
 	}
-	return platforms, whole
+	// This may be the platform's own folder.
+	if own := find.PlatformHolding("registry.yaml"); !own.IsEmbedded() && f.named() == (find.Platform{}) {
+		dir := filepath.Clean(here.Dir)
+		platforms[dir] = append(platforms[dir], own)
+	}
+	return lists.Distinct(dirs), platforms
 }
 
 // getPlatform loads a platform's modules through the getter, which fetches what they need.
 func getPlatform(c *console, g *fetch.Getter, at find.Platform) {
-	if at.IsEmbedded() || !c.ok(at.CheckRoot()) {
+	if !c.ok(at.CheckNoneAbove()) || at.IsEmbedded() || !c.ok(at.CheckRoot()) {
 		return
 	}
 	if src, diags := at.OpenWith(g); c.ok(diags) {

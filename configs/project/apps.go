@@ -3,7 +3,6 @@ package project
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/source"
 )
 
 // pattern picks apps by their paths from the project's folder.
@@ -75,9 +75,6 @@ type Platform struct {
 	Range           hcl.Range
 }
 
-// remote matches a source with a getter, a scheme, a user or a host. Any other text is a folder, even without "./".
-var remote = regexp.MustCompile(`^(\w+::|\w\w+://|[\w.-]+@[\w.-]+:|([\w-]+\.)+[A-Za-z]{2,}(:\d+)?/)`)
-
 func platformOf(n *yamldoc.Node) *Platform {
 	switch {
 	case n.Absent():
@@ -86,7 +83,7 @@ func platformOf(n *yamldoc.Node) *Platform {
 		return &Platform{Source: n.Get("source").Text, Version: n.Get("version").Or(""), Range: n.Get("source").Range}
 	case n.Text == "embedded":
 		return &Platform{Range: n.Range}
-	case remote.MatchString(n.Text):
+	case source.SaysWhere(n.Text):
 		return &Platform{Source: n.Text, Range: n.Range}
 	}
 	return &Platform{Dir: strings.ReplaceAll(n.Text, `\`, "/"), Range: n.Range}

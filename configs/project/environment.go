@@ -84,7 +84,8 @@ func (p *Project) Environment(name string) *Environment {
 		}
 	}
 	for _, e := range p.Declared() {
-		if matches, _ := path.Match(e.Key, name); matches {
+		// With an unset variable in "pr-$NUMBER", all pull requests would share one preview.
+		if matches, _ := path.Match(strings.ReplaceAll(e.Key, "*", "?*"), name); matches {
 			preview := *e
 			preview.Name = name
 			return &preview

@@ -103,6 +103,7 @@ func TestWhichPlatformServes(t *testing.T) {
 func TestAPlatformIsAFolderUnlessItHasAHost(t *testing.T) {
 	for text, remote := range map[string]bool{
 		"v1": false, "platforms/aws/v1": false, "v1.4/aws": false, "../platform": false, `C:\platform`: false, "./embedded": false, ".platform/x": false,
+		"platform.old/aws": false, "platforms.next/aws/v2": false, "example.com/acme/platform/aws": true,
 		"github.com/acme/platform?ref=v1": true, "git@example.com:acme/platform.git": true, "https://example.com/p.zip": true, "git::file:///srv/p": true,
 	} {
 		if got := parse(t, "version: 1\nplatform: "+text).Platforms()[0]; (got.Source != "") != remote || (got.Dir != "") == remote {
@@ -129,7 +130,7 @@ func TestPreviewStartsFromItsLike(t *testing.T) {
 	if !e.IsPreview() || e.Name != "pr-12" || e.Setting("account_id").Text != "011111111111" || e.Setting("region").Text != "us-east-1" {
 		t.Errorf("got %+v", e)
 	}
-	for _, name := range []string{"", "pr-*", "pr-1/..", "pr-1 ", "Staging", "dev"} {
+	for _, name := range []string{"", "pr-", "pr-*", "pr-1/..", "pr-1 ", "Staging", "dev"} {
 		if e := p.Environment(name); e != nil {
 			t.Errorf("%q is %+v", name, e)
 		}

@@ -67,6 +67,12 @@ func IsRemote(text string) bool {
 	return !isPath(text) && (err == nil || withGetter().MatchString(text) || strings.Contains(text, "://") || scpForm().MatchString(text) || isGitHost(text))
 }
 
+// SaysWhere is like [IsRemote], but takes NAMESPACE/NAME/SYSTEM for a folder unless a host comes first.
+func SaysWhere(text string) bool {
+	first, _, _ := strings.Cut(text, "/")
+	return IsRemote(text) && strings.ContainsAny(first, ".:")
+}
+
 func isPath(text string) bool {
 	return strings.HasPrefix(text, ".") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, `\`)
 }

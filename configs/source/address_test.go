@@ -41,6 +41,8 @@ var refused = map[string]string{
 	"git::ext::sh":                                       "no valid URL",
 	"git::ftp://example.com/a.git":                       "starts with https://",
 	"git::https://me:hunter2/x@example.com/a.git":        "no valid URL",
+	"git::https://me:a hunter2@example.com/a.git":        "no valid URL",
+	"me:hunter2@example.com/a.git":                       "NAMESPACE/NAME/SYSTEM",
 	"git::https://example.com/a.git//../b":               "leads out of the package",
 	"acme/net/aws//..":                                   "leads out of the package",
 	"http://example.com/a.zip":                           "an https address",

@@ -7,9 +7,13 @@ import (
 )
 
 var (
-	// userInfo also finds a password with a slash in it, which makes the URL invalid, and so the subject of an error.
-	userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w*)://([^\s/"]*:[^\s"]*|[^\s/"]*)@`) })
-	urlQuery = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:://|\.\w+[/:])[^\s"?]*\?[^\s"']+`) })
+	// userInfo also finds a password with a slash or a space in it, which makes the URL invalid, and so the subject of an error.
+	userInfo = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\w*)://([^\s/"]*:[^\s"]*|[^\s/"]*|[^\s/"]*:[^\n/"]*)@`)
+	})
+	// withoutScheme finds a user and a password before a host and a path, where "https://" was left out.
+	withoutScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.-]+:[^\s/":@]+@([\w-]+\.[\w.-]+/)`) })
+	urlQuery      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:://|\.\w+[/:])[^\s"?]*\?[^\s"']+`) })
 )
 
 // Redact hides what may be a credential in each URL of a text: the user and password, and the values in the query.
@@ -24,6 +28,7 @@ func Redact(text string) string {
 		}
 		return scheme + "://***@"
 	})
+	text = withoutScheme().ReplaceAllString(text, "***@$1")
 	return urlQuery().ReplaceAllStringFunc(text, func(match string) string {
 		place, query, _ := strings.Cut(match, "?")
 		pairs := strings.Split(query, "&")

@@ -19,7 +19,7 @@ func platformSwitch(c *Change) []Finding {
 		return nil
 	}
 	return []Finding{failure(diag.Nowhere, "Another platform",
-		"%s Its resources could be destroyed or replaced. Check --platform-root or PLATFORM_ROOT, and that the platform is checked out. "+
+		"%s Its resources could be destroyed or replaced. Check the platform in tfexpand.yaml, --platform-root or PLATFORM_ROOT, and that the platform is checked out. "+
 			"If the switch is meant, give --switch-platform.", why).liftedBy(Platform, "")}
 }
 

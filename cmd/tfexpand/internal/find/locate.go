@@ -55,7 +55,7 @@ func (p Platform) CheckRoot() hcl.Diagnostics {
 		return nil
 	}
 	return hcl.Diagnostics{diag.Error(p.At, "No registry",
-		"There is no %s. Name the folder that holds the platform, from the folder of this file. For a platform in a module registry, write {source: ADDRESS, version: VERSION}.",
+		"There is no %s. Name the folder that holds the platform, from the folder of this file. For a platform in git, write git::URL?ref=TAG, and for one in a module registry, {source: ADDRESS, version: VERSION}.",
 		filepath.ToSlash(p.RegistryFile()))}
 }
 
@@ -69,9 +69,12 @@ func PlatformHolding(name string) Platform {
 	return Platform{}
 }
 
-// checkNoneAbove refuses the embedded platform if the git repository has another further up.
+// CheckNoneAbove refuses the embedded platform, unless it was asked for, if the git repository has another further up.
 // A recursive run from there would use that one.
-func checkNoneAbove() hcl.Diagnostics {
+func (p Platform) CheckNoneAbove() hcl.Diagnostics {
+	if !p.IsEmbedded() || p.At.Filename != "" {
+		return nil
+	}
 	here := RealPath(".")
 	for _, parent := range parentsInRepository(here) {
 		if Exists(filepath.Join(here, parent, DefaultRoot, registryFile)) {

@@ -50,7 +50,7 @@ func (p Platform) RegistryFile() string {
 // Load reads the platform. As with [engine.LoadPlatform], the result is never nil.
 func (p Platform) Load() (*engine.Platform, hcl.Diagnostics) {
 	if p.IsEmbedded() {
-		if diags := checkNoneAbove(); p.At.Filename == "" && diags.HasErrors() {
+		if diags := p.CheckNoneAbove(); diags.HasErrors() {
 			return &engine.Platform{}, diags
 		}
 		return engine.EmbeddedPlatform()

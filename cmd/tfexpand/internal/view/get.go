@@ -6,8 +6,8 @@ import (
 	"github.com/tfexpand/tfexpand/configs/source"
 )
 
-// Got says what get has done.
-func Got(s *Stream, changes []source.Change) {
+// Got says what get has done about the sources of a lock.
+func Got(s *Stream, lock string, changes []source.Change) {
 	pinned, moved := 0, false
 	for _, c := range changes {
 		switch none := (source.Pin{}); {
@@ -25,13 +25,10 @@ func Got(s *Stream, changes []source.Change) {
 		}
 		pinned, moved = pinned+1, moved || c.Before != c.After
 	}
-	switch {
-	case moved:
-		s.Line("The cache has %s. %s has changed: commit it.", Count(pinned, "source"), source.LockFile)
-	case pinned > 0:
-		s.Line("The cache has %s, as %s pins.", Count(pinned, "source"), source.LockFile)
-	default:
-		s.Line("Nothing to fetch: no platform or module is remote.")
+	if moved {
+		s.Line("The cache has %s. %s has changed: commit it.", Count(pinned, "source"), lock)
+	} else {
+		s.Line("The cache has %s, as %s pins.", Count(pinned, "source"), lock)
 	}
 }
 
