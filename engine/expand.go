@@ -34,6 +34,8 @@ type App struct {
 	// Source is the text, and Filename what diagnostics call it: by default, app.yaml.
 	Source   []byte
 	Filename string
+	// Parsed, unless nil, is the app, which is only a part of Source.
+	Parsed *registry.App
 	// Env looks up a variable for env: bindings. It may be nil.
 	Env func(name string) string
 	// ServiceFromName makes the app's name the default of APP_SERVICE, as it
@@ -80,6 +82,9 @@ func (a App) Subfolder() string {
 }
 
 func (a App) parse() (*registry.App, hcl.Diagnostics) {
+	if a.Parsed != nil {
+		return a.Parsed, nil
+	}
 	if a.parsed != nil {
 		return a.parsed()
 	}
@@ -186,6 +191,11 @@ func (x *Expansion) Files() []File {
 		files = append(files, File{Name: configs.ProviderLockFile, Data: lock})
 	}
 	return files
+}
+
+// Reach returns the ids of the entries that have an instance, and the paths of the fields that the app sets.
+func (x *Expansion) Reach() (entries, fields []string) {
+	return lists.SortedSet(lists.Map(x.result.Instances, func(i *nodes.Instance) string { return i.Entry })), x.inputs.Fields()
 }
 
 // Trace expands an app, and returns its objects with the causes behind each argument.

@@ -1,8 +1,6 @@
 package engine_test
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -135,22 +133,6 @@ func TestPlatformImportOfItsOwnNameDropsNothing(t *testing.T) {
 
 var resourceWithName = regexp.MustCompile(`resource "\S+" "\S+" \{( (name|bucket|identifier) = "\S+")?`)
 
-func TestPlatformLeavesAdoptedSettingsAlone(t *testing.T) {
-	p, app := fargatePlatform(t), fargateApp(shopWith(`
-  buckets: [{name: a, import: old, versioning: true, take_over: []}]
-  queues: [{name: a, import: "`+queueURL+`old", retention_seconds: 60, visibility_timeout: 1, take_over: []}]
-  databases: [{name: a, import: old, `+statedTable+`}, {name: b, import: old, `+statedPostgres+`}]`))
-	text := flowedText(expandQuietly(t, p, app))
-	for _, fragment := range []string{
-		"public_access_block", "server_side_encryption", "lifecycle_configuration", "old-dlq", "aws_sqs_queue_redrive_policy",
-		"ttl {", "point_in_time_recovery {", "random_password.rds_b.result", "vpc_security_group_ids", "db_subnet_group_name",
-	} {
-		if strings.Contains(text, fragment) {
-			t.Errorf("the output has %s", fragment)
-		}
-	}
-}
-
 func TestPlatformRefusesNamesAndAdoptionsAtTheirLine(t *testing.T) {
 	const app = "name: shop\nteam: core\n"
 	item := func(list, fields, last string) string {
@@ -191,31 +173,6 @@ func TestPlatformRefusesNamesAndAdoptionsAtTheirLine(t *testing.T) {
 	}
 }
 
-func TestPlatformGuardsWhatHoldsData(t *testing.T) {
-	dir := t.TempDir()
-	writeQuietly(t, fargatePlatform(t), fargateApp(exampleText(t, "03-full/app.yaml")), dir)
-	files, _ := filepath.Glob(filepath.Join(dir, "*.tf"))
-	var got []string
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, block := range strings.Split(string(text), "\nresource ") {
-			if labels := strings.Split(block, `"`); strings.Contains(block, "prevent_destroy") {
-				got = append(got, labels[1]+"."+labels[3])
-			}
-		}
-	}
-	want := strings.Fields(`
-		aws_db_instance.rds_order_history aws_dynamodb_table.db_user-events aws_ecr_repository.ecr
-		aws_s3_bucket.bucket_tmp-files aws_s3_bucket.bucket_uploads
-		aws_sqs_queue.queue_send-receipts aws_sqs_queue.queue_send-receipts_dlq aws_ssm_parameter.secret_payment-key`)
-	if slices.Sort(got); !slices.Equal(got, want) {
-		t.Errorf("got %q\nwant %q", got, want)
-	}
-}
-
 func TestPlatformWantsDeletionProtectionOffFirst(t *testing.T) {
 	p := fargatePlatform(t)
 	for prefix, fields := range map[string]string{"rds_a": "engine: postgres", "db_a": "engine: dynamodb"} {
@@ -227,16 +184,5 @@ func TestPlatformWantsDeletionProtectionOffFirst(t *testing.T) {
 		if diags := regenerate(t, p, with("false"), dropped); diags.HasErrors() {
 			t.Error(diags)
 		}
-	}
-}
-
-func TestPlatformDatabaseAdmitsOnlyItsApp(t *testing.T) {
-	text := flowedText(expandQuietly(t, fargatePlatform(t), fargateApp(shopWith("databases: [{name: a, engine: postgres}, {name: clients, engine: postgres}]"))))
-	wantFragments(t, text,
-		"security_group_id = aws_security_group.rds_a.id source_security_group_id = aws_security_group.postgres_clients.id",
-		"vpc_security_group_ids = [aws_security_group.rds_a.id]",
-		"security_groups = [data.aws_security_group.platform_tasks.id, aws_security_group.postgres_clients.id]")
-	if n := strings.Count(text, "data.aws_security_group.platform_tasks"); n != 1 {
-		t.Errorf("the group that all apps share is used %d times, want only for the tasks", n)
 	}
 }

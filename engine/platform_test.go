@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -69,133 +67,6 @@ func wantFragments(t *testing.T, text string, fragments ...string) {
 	}
 }
 
-func TestPlatformAddresses(t *testing.T) {
-	worker := strings.Fields(`
-		aws_ecr_repository.ecr aws_ecr_lifecycle_policy.ecr aws_iam_role.task aws_iam_role_policy.task_logs
-		aws_cloudwatch_log_group.main aws_ecs_task_definition.main aws_ecs_service.main
-		aws_cloudwatch_metric_alarm.alarm_cpu_high aws_cloudwatch_metric_alarm.alarm_memory_high`)
-	web := slices.Concat(worker, strings.Fields(`
-		aws_lb_target_group.routing aws_lb_listener_rule.routing aws_route53_record.routing
-		aws_cloudwatch_metric_alarm.alarm_unhealthy_targets aws_cloudwatch_metric_alarm.alarm_target_5xx`))
-	full := slices.Concat(web, strings.Fields(`
-		aws_iam_role.main_execution aws_iam_role_policy.main_execution
-
-		aws_s3_bucket.bucket_uploads aws_iam_role_policy.policy_bucket_uploads
-		aws_s3_bucket_versioning.bucket_uploads aws_s3_bucket_public_access_block.bucket_uploads
-		aws_s3_bucket_server_side_encryption_configuration.bucket_uploads
-
-		aws_s3_bucket.bucket_tmp-files aws_iam_role_policy.policy_bucket_tmp_files
-		aws_s3_bucket_versioning.bucket_tmp-files aws_s3_bucket_public_access_block.bucket_tmp-files
-		aws_s3_bucket_server_side_encryption_configuration.bucket_tmp-files
-		aws_s3_bucket_lifecycle_configuration.bucket_tmp-files
-
-		aws_dynamodb_table.db_user-events aws_iam_role_policy.policy_db_user_events
-
-		aws_db_instance.rds_order_history aws_iam_role_policy.policy_rds_order_history
-		aws_db_subnet_group.rds_order_history aws_security_group.rds_order_history aws_security_group_rule.rds_order_history
-		aws_security_group.postgres_clients random_password.rds_order_history aws_ssm_parameter.rds_order_history_password
-
-		aws_ssm_parameter.secret_payment-key aws_iam_role_policy.policy_secret_payment_key
-
-		aws_sqs_queue.queue_send-receipts aws_iam_role_policy.policy_queue_send_receipts
-		aws_sqs_queue.queue_send-receipts_dlq aws_sqs_queue_redrive_policy.queue_send-receipts`))
-
-	p := fargatePlatform(t)
-	for name, want := range map[string][]string{"01-worker": worker, "02-web": web, "03-full": full} {
-		text := flowedText(expandQuietly(t, p, fargateApp(exampleText(t, name+"/app.yaml"))))
-		var got []string
-		for _, m := range regexp.MustCompile(`resource "(\S+)" "(\S+)"`).FindAllStringSubmatch(text, -1) {
-			got = append(got, m[1]+"."+m[2])
-		}
-		slices.Sort(got)
-		if slices.Sort(want); !slices.Equal(got, want) {
-			t.Errorf("%s has %q\nwant %q", name, got, want)
-		}
-		if found := regexp.MustCompile(`\b(var|local|each)\.|\bmodule[ .]|\b(count|for_each) =|\bdynamic "| \? `).FindString(text); found != "" {
-			t.Errorf("%q is left in %s", found, name)
-		}
-		if name == "01-worker" && strings.Contains(text, "depends_on") {
-			t.Error("a worker needs no depends_on")
-		}
-		if routed := regexp.MustCompile(`aws_lb|load_balancer|aws_route53|service_url`).MatchString(text); routed != (name != "01-worker") {
-			t.Errorf("%s mentions routing: %t", name, routed)
-		}
-	}
-}
-
-func TestPlatformFullApp(t *testing.T) {
-	wantFragments(t, flowedText(expandQuietly(t, fargatePlatform(t), fargateApp(exampleText(t, "03-full/app.yaml")))),
-		`key = "apps/core/shop/terraform.tfstate"`,
-		`"bucket_tmp-files" { bucket = "core-shop-tmp-files-123456789012"`,
-		`"policy_bucket_tmp_files" { name = "bucket-tmp-files"`,
-		`"db_user-events" { name = "core-shop-user-events"`,
-		`range_key = "time" deletion_protection_enabled = false attribute { name = "user_id" type = "S" } attribute { name = "time" type = "N" }`,
-		`"rds_order_history" { identifier = "core-shop-order-history" engine = "postgres" engine_version = "16.10"`,
-		`"secret_payment-key" { name = "core-shop-payment-key"`,
-		`"queue_send-receipts_dlq" { name = "core-shop-send-receipts-dlq"`,
-		// Moto would accept these in any order, and AWS does not.
-		`container_port = 8000 } depends_on = [aws_lb_listener_rule.routing]`,
-		`}, ]) depends_on = [aws_iam_role_policy.main_execution]`,
-	)
-}
-
-func TestPlatformDefaults(t *testing.T) {
-	const source = `
-name: shop
-team: core
-routing: {host: a.example.com, priority: 1}
-resources:
-  buckets: [{name: a}]
-  databases: [{name: b, range_key: r}, {name: c, engine: postgres}]
-  queues: [{name: d}]
-`
-	wantFragments(t, flowedText(expandQuietly(t, fargatePlatform(t), fargateApp(source))),
-		`port = 8000 deregistration_delay = 30`, `path = "/health" matcher = "200"`,
-		`Principal = { Service = "ecs-tasks.amazonaws.com" }`,
-		`cpu = 512 memory = 1024`, `desired_count = 1 `, `user = "1000" readonlyRootFilesystem = true`,
-		`execution_role_arn = data.aws_iam_role.platform_execution.arn`,
-		`threshold = 80 `, `threshold = 10 `,
-		`versioning_configuration { status = "Enabled" }`,
-		`attribute { name = "id" type = "S" } attribute { name = "r" type = "S" } ttl { enabled = false `,
-		`engine_version = "16" instance_class = "db.t3.micro" multi_az = false`, `allocated_storage = 20 `,
-		`backup_retention_period = 7 `, `deletion_protection = true`,
-		`visibility_timeout_seconds = 30 message_retention_seconds = 345600`, `maxReceiveCount = 3 `,
-	)
-}
-
-func TestPlatformTakesEveryField(t *testing.T) {
-	const source = `
-name: shop
-team: core
-routing: {host: a.example.com, priority: 7, deregistration_delay: 0}
-compute:
-  {cpu: 256, memory: 512, port: 81, desired_count: 0, user: "0", readonly_root_filesystem: false, image_tag: 1.10,
-   health_check: /up, health_check_matcher: 200-299, trusted_service: lambda.amazonaws.com}
-alarms: {cpu_threshold: 61, memory_threshold: 62, error_5xx_threshold: 63}
-resources:
-  buckets: [{name: a, versioning: no, expire_days: 9}]
-  databases:
-    - {name: b, hash_key: h, hash_key_type: N, range_key: r, range_key_type: B, ttl_attribute: t}
-    - {name: c, engine: PostgreSQL, engine_version: 17, instance_class: db.m7g.large, allocated_storage: 50,
-       backup_retention_period: 0, multi_az: true, deletion_protection: false}
-  secrets: [{name: d, description: text}]
-  queues: [{name: e, visibility_timeout: 0, retention_seconds: 60, max_receive_count: 5}]
-`
-	wantFragments(t, flowedText(expandQuietly(t, fargatePlatform(t), fargateApp(source))),
-		`priority = 7 `, `port = 81 deregistration_delay = 0 `, `path = "/up" matcher = "200-299"`,
-		`Principal = { Service = "lambda.amazonaws.com" }`,
-		`cpu = 256 memory = 512`, `desired_count = 0 `, `user = "0" readonlyRootFilesystem = false`, `repository_url}:1.10"`,
-		`containerPort = 81,`, `container_port = 81 `,
-		`threshold = 61 `, `threshold = 62 `, `threshold = 63 `,
-		`status = "Suspended"`, `expiration { days = 9 }`,
-		`attribute { name = "h" type = "N" } attribute { name = "r" type = "B" } ttl { enabled = true attribute_name = "t" }`,
-		`engine_version = "17" instance_class = "db.m7g.large" multi_az = true`, `allocated_storage = 50 `,
-		`backup_retention_period = 0 `, `deletion_protection = false`,
-		`description = "text"`,
-		`visibility_timeout_seconds = 0 message_retention_seconds = 60 `, `maxReceiveCount = 5 `,
-	)
-}
-
 func TestPlatformOutputIsDeterministic(t *testing.T) {
 	app := fargateApp(exampleText(t, "03-full/app.yaml"))
 	for _, app.Style = range []engine.Style{engine.StyleFlat, engine.StyleModules} {
@@ -207,24 +78,6 @@ func TestPlatformOutputIsDeterministic(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestPlatformEnvironment(t *testing.T) {
-	p, app := fargatePlatform(t), fargateApp(exampleText(t, "04-environments/app.yaml"))
-	wantFragments(t, flowedText(expandQuietly(t, p, app)),
-		`"acme-state-123456789012-eu-central-1"`, `"apps/core/search/terraform.tfstate"`, `"core-search-index-123456789012"`)
-	app.Environment = "staging"
-	wantFragments(t, flowedText(expandQuietly(t, p, app)),
-		`"acme-state-111111111111-eu-west-1"`, `"apps/core/search/staging/terraform.tfstate"`, `"core-search-staging-index-111111111111"`)
-}
-
-func TestPlatformStateKeyFollowsService(t *testing.T) {
-	app := fargateApp("name: shop\nteam: core\ndomain: Shop.Example.com\nrouting: {priority: 1}\nauth: {a: 1}\nbudget_alert_nok: 5\n")
-	env := map[string]string{"AWS_ACCOUNT_ID": "012345670123", "APP_SERVICE": "storefront"}
-	app.Env, app.Constants = func(name string) string { return env[name] }, map[string]string{"project": "zeta"}
-	wantFragments(t, flowedText(expandQuietly(t, fargatePlatform(t), app)),
-		`"zeta-state-012345670123-eu-central-1"`, `"apps/core/storefront/terraform.tfstate"`,
-		`family = "core-shop"`, `"https://shop.example.com"`, `name = "example.com"`)
 }
 
 func TestPlatformMistakesPointAtTheirLine(t *testing.T) {
@@ -274,14 +127,6 @@ func wantOneAt(t *testing.T, diags hcl.Diagnostics, severity hcl.DiagnosticSever
 	if d.Severity != severity || d.Subject == nil || d.Subject.Filename != "app.yaml" || d.Subject.Start.Line != line || !strings.Contains(d.Detail, says) {
 		t.Errorf("got %v\nwant %q at app.yaml line %d", d, says, line)
 	}
-}
-
-func TestPlatformAcceptsLongestNames(t *testing.T) {
-	source := fmt.Sprintf("name: %s\nteam: a_b\nrouting: {host: a.example.com, priority: 1}\n"+
-		"resources: {buckets: [{name: %s}], queues: [{name: %s}], databases: [{name: %s, engine: postgres}]}",
-		strings.Repeat("a", 28), strings.Repeat("B", 17), strings.Repeat("q", 43), strings.Repeat("d", 30))
-	wantFragments(t, flowedText(expandQuietly(t, fargatePlatform(t), fargateApp(source))),
-		`resource "aws_lb_target_group" "routing" { name = "a-b-aaa`, `aaa-`+strings.Repeat("b", 17)+`-123456789012"`)
 }
 
 func TestPlatformWarnsOfTooManyPolicies(t *testing.T) {

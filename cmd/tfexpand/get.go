@@ -17,6 +17,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/configs/source"
 	"github.com/tfexpand/tfexpand/engine"
+	"github.com/tfexpand/tfexpand/engine/suite"
 )
 
 func newGet(c *console) *cobra.Command {
@@ -34,6 +35,7 @@ No other command uses the network.`,
 	platform := addPlatformFlags(cmd)
 	upgrade := cmd.Flags().Bool("upgrade", false, "move each pin to the newest version or commit that its source allows")
 	version := addVersionFlag(cmd)
+	base := cmd.Flags().String("base", "", "also fetch what the platform at the git revision `REF` pins, for \"test --base\"")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) > 0:
@@ -73,7 +75,9 @@ No other command uses the network.`,
 				})
 			}
 		}
-		if !said && !c.failed && ctx.Err() == nil {
+		if *base != "" && !c.failed {
+			getBase(ctx, c, platform, *base)
+		} else if !said && !c.failed && ctx.Err() == nil {
 			c.out.Line("Nothing to fetch: no platform or module is remote.")
 		}
 	}
@@ -122,6 +126,30 @@ func getPlatform(c *console, g *fetch.Getter, at find.Platform) {
 		diags = registry.LoadModules(loader, src.RegistryName, src.Registry)
 		c.remember(loader.Sources())
 		c.ok(diags)
+	}
+}
+
+// getBase fetches the modules of an earlier revision of the platform, as that pins them. It leaves the lock as it is.
+func getBase(ctx context.Context, c *console, f *platformFlags, ref string) {
+	at, today, ok := f.openOwn(c)
+	if !ok {
+		return
+	}
+	base, diags := suite.OpenBase(ctx, ref, today, at.LockDir)
+	if !c.ok(diags) {
+		return
+	}
+	defer base.Close()
+	g := fetch.New(ctx, fetch.Options{Dir: filepath.Clean(at.LockDir), Status: c.err.Status})
+	defer g.Close()
+	if base.Source.Pinned = g; !c.ok(g.Follow(base.Lock)) {
+		return
+	}
+	loader := base.Source.Loader()
+	diags = registry.LoadModules(loader, base.Source.RegistryName, base.Source.Registry)
+	base.Remember(loader.Sources())
+	if c.remember(base.Sources); c.ok(base.Rename(diags)) {
+		c.out.Line("The cache has what the platform at %s needs.", ref)
 	}
 }
 

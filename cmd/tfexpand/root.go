@@ -37,7 +37,7 @@ plain .tf files. Without a command it runs "generate".`
 		return nil
 	}
 	root.AddCommand(
-		newGenerate(c), newPlan(c), newValidate(c), newGraph(c), newExplain(c), newSchema(c),
+		newGenerate(c), newPlan(c), newValidate(c), newTest(c), newGraph(c), newExplain(c), newSchema(c),
 		newInit(c), newGet(c), newRegistry(c), newFlatten(c), newImportRegistry(c), newCompletion(c), newVersion(c),
 	)
 	return root

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/configs/testfile"
 )
 
 func newSchema(c *console) *cobra.Command {
@@ -16,15 +17,17 @@ variables of its modules.`,
 		Example: `  tfexpand schema > app.schema.json
   tfexpand schema --markdown > FIELDS.md
   tfexpand schema --registry-format > registry.schema.json
-  tfexpand schema --project-format > tfexpand.schema.json`,
+  tfexpand schema --project-format > tfexpand.schema.json
+  tfexpand schema --test-format > test.schema.json`,
 		Args: noArgs,
 	}
 	platform := addPlatformFlags(cmd)
 	markdown := cmd.Flags().Bool("markdown", false, "print a reference page instead")
 	ofRegistry := cmd.Flags().Bool("registry-format", false, "print the schema of registry.yaml itself")
 	ofProject := cmd.Flags().Bool("project-format", false, "print the schema of tfexpand.yaml")
+	ofTest := cmd.Flags().Bool("test-format", false, "print the schema of a platform's tests")
 	environment := cmd.Flags().String("env", "", "use the platform of the environment `NAME` in tfexpand.yaml")
-	cmd.MarkFlagsMutuallyExclusive("markdown", "registry-format", "project-format")
+	cmd.MarkFlagsMutuallyExclusive("markdown", "registry-format", "project-format", "test-format")
 	cmd.Run = func(*cobra.Command, []string) {
 		if *ofRegistry {
 			c.out.JSON(registry.FormatSchema())
@@ -32,6 +35,10 @@ variables of its modules.`,
 		}
 		if *ofProject {
 			c.out.JSON(project.JSONSchema())
+			return
+		}
+		if *ofTest {
+			c.out.JSON(testfile.JSONSchema())
 			return
 		}
 		switch p, ok := platform.load(c, *environment); {

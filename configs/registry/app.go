@@ -41,8 +41,14 @@ func ParseApp(name string, src []byte) (*App, hcl.Diagnostics) {
 	case doc.Kind != yamldoc.Map:
 		return nil, append(diags, diag.Error(doc.Range, "Invalid app file", `%s must be a map of fields, such as "name: my-app", with a space after each colon.`, name))
 	}
+	a, more := AppOf(doc)
+	return a, append(diags, more...)
+}
+
+// AppOf reads an app from a map, which may be a part of another file.
+func AppOf(doc *yamldoc.Node) (*App, hcl.Diagnostics) {
 	a := &App{base: doc.Without(environmentsField)}
-	return a, append(diags, a.readEnvironments(doc.Get(environmentsField))...)
+	return a, a.readEnvironments(doc.Get(environmentsField))
 }
 
 func (a *App) readEnvironments(n *yamldoc.Node) hcl.Diagnostics {

@@ -122,8 +122,9 @@ func (r *Revision) FoldersWith(dir, name string) (found []string) {
 	return found
 }
 
+const linkMode, executableMode = "120000", "100755"
+
 func (r *Revision) read(name string) (*folder.File, error) {
-	const linkMode, executableMode = "120000", "100755"
 	b, found := r.folders[path.Dir(name)][path.Base(name)]
 	if !found {
 		return nil, nil
@@ -131,6 +132,14 @@ func (r *Revision) read(name string) (*folder.File, error) {
 	if b.mode == linkMode {
 		return &folder.File{Special: true}, nil
 	}
+	data, err := r.text(name, b)
+	if err != nil {
+		return nil, err
+	}
+	return &folder.File{Data: data, Digest: folder.Digest(data), Executable: b.mode == executableMode}, nil
+}
+
+func (r *Revision) text(name string, b blob) ([]byte, error) {
 	r.reading.Lock()
 	defer r.reading.Unlock()
 	if _, err := fmt.Fprintln(r.ask, b.id); err != nil {
@@ -143,7 +152,7 @@ func (r *Revision) read(name string) (*folder.File, error) {
 	}
 	data := make([]byte, size+len("\n"))
 	_, err := io.ReadFull(r.answer, data)
-	return &folder.File{Data: data[:size], Digest: folder.Digest(data[:size]), Executable: b.mode == executableMode}, err
+	return data[:size], err
 }
 
 // Paths is a set of a repository's files.

@@ -1,0 +1,177 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/tffile"
+	"github.com/tfexpand/tfexpand/engine"
+	"github.com/tfexpand/tfexpand/engine/plans"
+)
+
+// Release is what today's platform would do to the apps of the base. It is safe if no Diags, here or in an Upgrade, has errors.
+type Release struct {
+	Ref string
+	// Diags are about the platform as a whole, such as its fields.
+	Diags hcl.Diagnostics
+	// Upgrades has one member for each app that the base accepts.
+	Upgrades []Upgrade
+	// Skipped names the tests whose app the base refuses, other than those that expect an error.
+	Skipped []string
+	// Unreached has the ids of the base's entries that are in none of the Upgrades.
+	Unreached []string
+}
+
+// Upgrade is one app that was generated with the base, and then with today's platform.
+type Upgrade struct {
+	Name, File string
+	Diags      hcl.Diagnostics
+	// Changes has the resources that would move, be destroyed or replaced, or leave the state.
+	Changes []plans.ResourceChange
+
+	accepted bool
+	entries  []string
+}
+
+func (b *Base) compare(ctx context.Context, opts Options, tests []*test) *Release {
+	r := &Release{Ref: b.Ref}
+	earlier, diags := engine.LoadPlatform(b.Source)
+	if b.Remember(earlier.Sources()); diags.HasErrors() {
+		r.Diags = b.Rename(errorsOf(diags))
+		return r
+	}
+	r.Diags = opts.Platform.Registry().Breaks(earlier.Registry())
+
+	former, diags := readTests(path.Join(b.Source.Dir, Folder), b.fetchApp)
+	b.Remember(sourcesOf(former))
+	r.Diags = append(r.Diags, b.Rename(diags)...)
+	all := slices.Clone(tests)
+	for _, t := range opts.choose(former) {
+		if !slices.ContainsFunc(tests, t.isSame) {
+			t.name += "@" + b.Ref
+			all = append(all, t)
+		}
+	}
+	for i, u := range inParallel(all, func(t *test) Upgrade { return b.upgrade(ctx, opts, earlier, t) }) {
+		if u.accepted || u.Diags.HasErrors() {
+			r.Upgrades = append(r.Upgrades, u)
+		} else if all[i].Test == nil || len(all[i].Errors) == 0 {
+			r.Skipped = append(r.Skipped, u.Name)
+		}
+	}
+	r.Unreached = entriesBut(earlier.Registry(), lists.FlatMap(r.Upgrades, func(u Upgrade) []string { return u.entries }))
+	if len(r.Upgrades) == 0 {
+		r.Diags = append(r.Diags, diag.Failure("Nothing was compared",
+			"The platform at %s accepts the app of no test, so a loss would go unseen. Add a test whose app that release accepts.", b.Ref)...)
+	}
+	return r
+}
+
+// isSame reports a test of today that has not changed since this one of the base.
+func (t *test) isSame(today *test) bool {
+	same := func(a, b []byte) bool { return bytes.Equal(tffile.Normalize(a), tffile.Normalize(b)) }
+	return t.name == today.name && same(t.text, today.text) && same(t.appText, today.appText)
+}
+
+// upgrade writes an output folder with the earlier platform, and plans that folder with today's, as an app's team would.
+func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platform, t *test) (u Upgrade) {
+	u = Upgrade{Name: t.name, File: b.shown(t.file)}
+	if t.Test == nil {
+		return u
+	}
+	app, mistakes, refusals := t.app(opts.Env)
+	if mistakes.HasErrors() || refusals.HasErrors() {
+		return u
+	}
+	x, _ := earlier.Expand(ctx, app)
+	if x == nil {
+		return u
+	}
+	if len(t.Errors) == 0 {
+		u.entries, _ = x.Reach()
+	}
+	out, err := os.MkdirTemp(b.scratch, "output-")
+	if err != nil {
+		u.Diags = diag.Failure("Cannot write the output folder", "%s.", err)
+		return u
+	}
+	run := func(p *engine.Platform, do func(engine.Batch, context.Context) []engine.Outcome) engine.Outcome {
+		job := engine.Job{Platform: p, App: app, BaseOnly: app.Environment == "", Out: out}
+		outcomes := do(engine.Batch{Jobs: []engine.Job{job}, Parallelism: 1}, ctx)
+		if len(outcomes) == 0 {
+			return engine.Outcome{Diags: diag.Failure("Nothing was generated", "The app has no output folder in this environment.")}
+		}
+		return outcomes[0]
+	}
+	before := run(earlier, engine.Batch.Write)
+	if u.accepted = !before.Diags.HasErrors(); !u.accepted {
+		return u
+	}
+	after := run(opts.Platform, engine.Batch.Plan)
+	diags := t.refusedNow(b.Ref, errorsOf(after.Diags))
+	if after.Plan != nil {
+		u.Changes = lists.Filter(after.Plan.Resources, func(c plans.ResourceChange) bool {
+			return c.Managed && (c.Replaced || c.Action == plans.Moved || c.Action == plans.Removed || c.Action == plans.Forgotten)
+		})
+		diags = append(diags, t.losses(after.Plan, out)...)
+	}
+	t.Conceal(opts.Platform.Registry(), diags)
+	u.Diags = b.Rename(diags)
+	return u
+}
+
+// refusedNow reports an app that the base accepted. A test that expects the refusal shows that it is meant.
+func (t *test) refusedNow(ref string, refusals hcl.Diagnostics) (diags hcl.Diagnostics) {
+	if len(refusals) > 0 && len(t.Errors) > 0 {
+		return diags.Append(diag.Warning(t.Errors[0].Range, "App is newly refused", "The platform at %s accepts this app, so a team may have one like it.", ref))
+	}
+	for _, d := range refusals {
+		refusal := *t.placed(d)
+		refusal.Detail = "The platform at " + ref + " accepts this app, and today's does not. " + d.Detail
+		diags = diags.Append(&refusal)
+	}
+	return diags
+}
+
+// losses reports what the guards refuse. They pass what the test's app consents to, but other apps have given no consent.
+func (t *test) losses(plan *plans.Plan, out string) (diags hcl.Diagnostics) {
+	for _, refusal := range plan.Refusals {
+		// The rest tells an app's team how to consent.
+		what, _, _ := strings.Cut(refusal.Diagnostic.Detail, "\n")
+		what = strings.NewReplacer(plan.Dir, "the app's output", out, "the app's output").Replace(what)
+		diags = diags.Append(diag.Error(t.AppRange, refusal.Diagnostic.Summary, "%s", what))
+	}
+	if len(diags) > 0 {
+		return diags
+	}
+	for _, c := range plan.Resources {
+		if (c.HoldsData || c.Guarded) && (c.Replaced || c.Action == plans.Removed || c.Action == plans.Forgotten) {
+			diags = diags.Append(diag.Error(t.AppRange, "Data would be lost",
+				"%s holds data, and would be %s. This test's app allows that, but other apps do not.", c.Address, Fate(c)))
+		}
+	}
+	return diags
+}
+
+// Fate says in a word what becomes of one of an upgrade's Changes.
+func Fate(c plans.ResourceChange) string {
+	switch {
+	case c.Replaced:
+		return "replaced"
+	case c.Action == plans.Removed:
+		return "destroyed"
+	}
+	return string(c.Action)
+}
+
+func errorsOf(diags hcl.Diagnostics) hcl.Diagnostics {
+	return lists.Filter(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })
+}
