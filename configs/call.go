@@ -122,7 +122,7 @@ func decodePassedProviders(d *diag.List, arg *Item) []PassedProvider {
 	}
 	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
-		d.Fail(arg.Expr.Range(), "Invalid providers argument", "Write a map in braces from the called module's providers to this module's, such as { aws = aws.west }.")
+		d.Fail(arg.Expr.Range(), "Invalid providers argument", "Write a map in braces from the called module's providers to this module's, such as { NAME = NAME.ALIAS }.")
 		return nil
 	}
 	// It stays nil for an empty map, with which Terraform still passes the defaults.

@@ -63,7 +63,7 @@ func decodeAddress(d *diag.List, arg *Item) (addrs.Path, bool) {
 	traversal, _ := hcl.AbsTraversalForExpr(arg.Expr)
 	address, ok := addrs.FromTraversal(traversal)
 	if !ok {
-		d.Fail(arg.Expr.Range(), "Invalid address", `Write the address of a resource or a module call, such as aws_instance.web["a"] or module.dns, with nothing to compute.`)
+		d.Fail(arg.Expr.Range(), "Invalid address", `Write the address of a resource or a module call, such as TYPE.NAME["a"] or module.dns, with nothing to compute.`)
 	}
 	return address, ok
 }

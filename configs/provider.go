@@ -67,7 +67,7 @@ func decodeProviderRef(d *diag.List, expr hclsyntax.Expression) (ProviderRef, hc
 	}
 	ref := ProviderRef{Name: addrs.NameAt(steps, 0), Alias: addrs.NameAt(steps, 1)}
 	if aliased := len(steps) == 2 && ref.Alias != ""; !aliased && (len(steps) != 1 || key != nil) {
-		d.Fail(at, "Invalid provider reference", "Write a provider's name, and after a dot its alias if it has one, as in aws.west.")
+		d.Fail(at, "Invalid provider reference", "Write a provider's name, and after a dot its alias if it has one, as in NAME.ALIAS.")
 	}
 	return ref, key
 }
@@ -148,7 +148,7 @@ func decodeProviderSource(d *diag.List, field *Item) string {
 	source := strings.ToLower(decodeString(d, field))
 	parts := strings.Split(source, "/")
 	if len(parts) > 3 || slices.Contains(parts, "") || strings.ContainsAny(source, " \t\n") {
-		d.Fail(field.Expr.Range(), "Invalid provider source", `Write NAMESPACE/TYPE, as in "hashicorp/aws", with a host name before it if the provider has a registry of its own.`)
+		d.Fail(field.Expr.Range(), "Invalid provider source", `Write NAMESPACE/TYPE, as in "hashicorp/random", with a host name before it if the provider has a registry of its own.`)
 	}
 	if len(parts) == 1 {
 		return "hashicorp/" + source

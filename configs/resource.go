@@ -143,13 +143,13 @@ func decodeDependsOn(d *diag.List, block *Item) []hcl.Traversal {
 	}
 	members, diags := hcl.ExprList(arg.Expr)
 	if diags.HasErrors() {
-		d.Fail(arg.Expr.Range(), "Invalid depends_on", "This must be a list of references in brackets, such as [aws_vpc.main, module.dns].")
+		d.Fail(arg.Expr.Range(), "Invalid depends_on", "This must be a list of references in brackets, such as [TYPE.NAME, module.dns].")
 	}
 	var references []hcl.Traversal
 	for _, member := range members {
 		reference, diags := hcl.AbsTraversalForExpr(member)
 		if diags.HasErrors() || len(reference) < 2 {
-			d.Fail(member.Range(), "Invalid depends_on", "Each member must be a plain reference, such as aws_vpc.main, with nothing to compute. Name the whole resource or module call.")
+			d.Fail(member.Range(), "Invalid depends_on", "Each member must be a plain reference, such as TYPE.NAME, with nothing to compute. Name the whole resource or module call.")
 			continue
 		}
 		references = append(references, reference)

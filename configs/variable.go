@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/syntax"
 	"github.com/tfexpand/tfexpand/configs/tffile"
@@ -165,4 +166,59 @@ func (l *Loader) Values(name string, src []byte) ([]*Item, hcl.Diagnostics) {
 	}
 	diag.HideSource(d.Diagnostics()...) // which of the lines are sensitive is not known yet
 	return file.Body, d.Diagnostics()
+}
+
+// Choices returns the values that a validation such as contains(["a", "b"], var.x) lists, or nil. The validation may also let null pass.
+func (v *Variable) Choices() []string {
+	for _, c := range v.Validations {
+		if choices := v.choicesIn(c.Test); choices != nil && (v.Constraint.IsPrimitiveType() || v.Constraint == cty.DynamicPseudoType) {
+			return choices
+		}
+	}
+	return nil
+}
+
+func (v *Variable) choicesIn(test hclsyntax.Expression) []string {
+	isVariable := func(expr hclsyntax.Expression) bool {
+		t, _ := hcl.AbsTraversalForExpr(expr)
+		return len(t) == 2 && t.RootName() == "var" && addrs.NameAt(t, 1) == v.Name
+	}
+	comparesWithNull := func(expr hclsyntax.Expression, op *hclsyntax.Operation) bool {
+		e, ok := expr.(*hclsyntax.BinaryOpExpr)
+		return ok && e.Op == op && isVariable(e.LHS) && hcl.ExprAsKeyword(e.RHS) == "null"
+	}
+	switch e := test.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return v.choicesIn(e.Expression)
+	case *hclsyntax.BinaryOpExpr:
+		if e.Op == hclsyntax.OpLogicalOr && comparesWithNull(e.LHS, hclsyntax.OpEqual) {
+			return v.choicesIn(e.RHS)
+		}
+	case *hclsyntax.ConditionalExpr:
+		if comparesWithNull(e.Condition, hclsyntax.OpEqual) {
+			return v.choicesIn(e.FalseResult)
+		} else if comparesWithNull(e.Condition, hclsyntax.OpNotEqual) {
+			return v.choicesIn(e.TrueResult)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "contains" && len(e.Args) == 2 && isVariable(e.Args[1]) {
+			return constantTexts(e.Args[0])
+		}
+	}
+	return nil
+}
+
+// constantTexts is nil unless an expression is a list of literals.
+func constantTexts(expr hclsyntax.Expression) (texts []string) {
+	given, diags := expr.Value(nil)
+	list, err := convert.Convert(given, cty.List(cty.String))
+	if diags.HasErrors() || err != nil || list.IsNull() {
+		return nil
+	}
+	for _, member := range list.AsValueSlice() {
+		if !member.IsNull() {
+			texts = append(texts, member.AsString())
+		}
+	}
+	return texts
 }

@@ -36,6 +36,8 @@ type App struct {
 	Filename string
 	// Parsed, unless nil, is the app, which is only a part of Source.
 	Parsed *registry.App
+	// Folder has the files that app_file: bindings read. The default is the folder of Filename on disk, or none without a Filename.
+	Folder fs.FS
 	// Env looks up a variable for env: bindings. It may be nil.
 	Env func(name string) string
 	// ServiceFromName makes the app's name the default of APP_SERVICE, as it
@@ -139,6 +141,7 @@ func (p *Platform) read(app App) (*registry.App, *registry.Inputs, hcl.Diagnosti
 	inputs, more := p.registry.Inputs(parsed, registry.Settings{
 		Env:             app.Env,
 		Constants:       app.Constants,
+		Folder:          p.folderOf(app),
 		Project:         app.Project,
 		Environment:     app.Environment,
 		Elsewhere:       app.elsewhere,
@@ -198,11 +201,11 @@ func (x *Expansion) Reach() (entries, fields []string) {
 	return lists.SortedSet(lists.Map(x.result.Instances, func(i *nodes.Instance) string { return i.Entry })), x.inputs.Fields()
 }
 
-// Trace expands an app, and returns its objects with the causes behind each argument.
+// Trace expands an app, and returns its objects, and then what is absent, with the causes behind each argument.
 func (p *Platform) Trace(ctx context.Context, app App) ([]*nodes.Object, hcl.Diagnostics) {
 	x, diags := p.expand(ctx, app, true)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	return x.result.Objects, diags
+	return append(x.result.Objects, x.result.Absent...), diags
 }

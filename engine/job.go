@@ -11,6 +11,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/engine/internal/backends"
+	"github.com/tfexpand/tfexpand/engine/internal/guard"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 	"github.com/tfexpand/tfexpand/engine/internal/output"
 	"github.com/tfexpand/tfexpand/engine/internal/unique"
@@ -172,7 +173,10 @@ func (t *task) prepare(ctx context.Context, p planner, until goal, hasEnvironmen
 		t.planned, diags = planned, append(diags, more...)
 	}
 	if t.planned == nil {
-		t.folder.ClaimResult(x.result, output.StateOf(ctx, at.Peek(ctx, t.Platform.expects), x.result))
+		out := at.Peek(ctx, t.Platform.expects)
+		if t.folder.ClaimResult(x.result, output.StateOf(ctx, out, x.result)); until == toCheck {
+			diags = append(diags, guard.References(x.result, out)...)
+		}
 		return diags
 	}
 	t.folder.ClaimResult(x.result, t.planned.state)

@@ -14,6 +14,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/platform"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/configs/source"
+	"github.com/tfexpand/tfexpand/engine/internal/appfolder"
 	"github.com/tfexpand/tfexpand/engine/internal/git"
 	"github.com/tfexpand/tfexpand/engine/internal/reconcile"
 	"github.com/tfexpand/tfexpand/nodes"
@@ -110,6 +111,16 @@ func (p *Platform) ignoresApp(app App) func() bool {
 	return p.ignores(filepath.FromSlash(app.Filename))
 }
 
+func (p *Platform) folderOf(app App) registry.Folder {
+	switch {
+	case app.Folder != nil:
+		return appfolder.FS{Files: app.Folder}
+	case app.Filename != "":
+		return appfolder.OnDisk{Dir: filepath.Dir(filepath.FromSlash(app.Filename)), Git: p.git}
+	}
+	return nil
+}
+
 func (p *Platform) expects(name string) bool { return reconcile.Expects(p.registry, name) }
 
 // EmbeddedPlatform loads the platform that is built in.
@@ -131,13 +142,13 @@ func (p *Platform) Sources() map[string][]byte {
 	return p.loader.Sources()
 }
 
-// Cycles reports, without an app, the resources that would wait for each other.
-func (p *Platform) Cycles() (diags hcl.Diagnostics) {
+// Check reports, without an app, what would keep the output from working, such as resources that wait for each other.
+func (p *Platform) Check() (diags hcl.Diagnostics) {
 	defer catch(&diags)
 	if !p.valid {
 		return invalidPlatform()
 	}
-	return p.graph.ResourceCycles()
+	return p.graph.Check()
 }
 
 // Registry returns the compiled registry, which has the schema of app.yaml. It is nil if that has errors.

@@ -1,12 +1,18 @@
 package nodes
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/report"
@@ -33,18 +39,17 @@ func (g *RegistryGraph) connect(b *builder, n node, t hcl.Traversal) {
 	}
 	switch binding.Kind {
 	case registry.Ref:
-		from := b.rootModule().child[binding.Entry]
-		if output := from.outputs[binding.Output]; output != nil {
-			b.dag.Connect(output.node, n, binding.Text)
-		} else {
-			b.dag.Connect(from.expand, n, binding.Text)
-		}
+		b.dag.Connect(b.rootModule().child[binding.Entry].outputNode(binding.Output), n, binding.Text)
+	case registry.Own:
+		b.dag.Connect(b.rootModule().child[binding.Entry].outputNode(binding.Output), n, "")
+	case registry.Named:
+		b.dag.Connect(g.locals[binding.Local], n, binding.Text)
 	case registry.Collect:
 		b.dag.Connect(g.channels[binding.Channel], n, binding.Text)
-	case registry.Input, registry.Own:
+	case registry.Input, registry.FileText, registry.Omitted, registry.Sparse:
 	}
-	for _, fallback := range static.References(binding.Else) {
-		g.connect(b, n, fallback)
+	for _, inner := range static.References(binding.Path, binding.Else) {
+		g.connect(b, n, inner)
 	}
 }
 
@@ -64,6 +69,14 @@ func (g *RegistryGraph) resolve(s *site, t hcl.Traversal) (partial.Value, hcl.Tr
 		v = s.own.output(b.Output, b.Range)
 	case registry.Collect:
 		v = s.w.channels[g.channels[b.Channel]].value
+	case registry.Named:
+		v = g.locals[b.Local].read(s, b)
+	case registry.FileText:
+		v = appFile(s, b)
+	case registry.Omitted:
+		v, s.omitted = partial.Known(b.Default), true
+	case registry.Sparse:
+		return s.Eval(g.withoutOmitted(s, b.Else)), t[2:]
 	}
 	if s.w.Explain {
 		v = v.Through(&report.Cause{Kind: "binding", Name: b.Text, At: b.Range})
@@ -71,9 +84,15 @@ func (g *RegistryGraph) resolve(s *site, t hcl.Traversal) (partial.Value, hcl.Tr
 	return v, t[2:]
 }
 
-// upstream follows a ref: to an entry that has one instance. The other bindings go by value.
+// upstream follows a ref: to an entry that has one instance, also through locals. The other bindings go by value.
 func (g *RegistryGraph) upstream(gatherer *upstream.Gatherer, root *scope, t hcl.Traversal) upstream.Set {
-	if b := g.binding(t); b != nil && b.Kind == registry.Ref {
+	switch b := g.binding(t); {
+	case b == nil:
+	case b.Kind == registry.Named:
+		return gatherer.From(namedValue{root, g.locals[b.Local]})
+	case b.Kind == registry.Sparse:
+		return root.upstreamOf(gatherer, static.References(b.Else))
+	case b.Kind == registry.Ref:
 		if c := root.call(b.Entry); !c.module.Entry.Collection && len(c.scopes) > 0 {
 			return gatherer.From(callOutput{c, b.Output})
 		}
@@ -83,7 +102,7 @@ func (g *RegistryGraph) upstream(gatherer *upstream.Gatherer, root *scope, t hcl
 
 // read evaluates a binding to app.yaml, the constants or the environment.
 func (g *RegistryGraph) read(s *site, b *registry.Binding) partial.Value {
-	if doc, _ := b.Reads(); doc == registry.AppItem {
+	if doc, _ := b.Reads(); doc.IsItem() {
 		s.Varies()
 	}
 	reading, found := s.w.Inputs.Read(b, s.item)
@@ -93,13 +112,83 @@ func (g *RegistryGraph) read(s *site, b *registry.Binding) partial.Value {
 	case found || reading.Fault != nil:
 		return inputValue(s, reading)
 	case b.Else == nil:
-		s.missing = true
-		return partial.Fail(g.missing(s, b, reading))
+		return s.lacks(partial.Fail(g.missing(s, b, reading)).After(report.Because("default", reading.Name, b.Range)))
 	case s.w.Explain:
 		return s.Eval(b.Else).After(report.Because("default", reading.Name, b.Range))
 	default:
 		return s.Eval(b.Else)
 	}
+}
+
+// lacks returns the failure of a required binding that found nothing.
+func (s *site) lacks(failure partial.Value) partial.Value {
+	s.Varies() // Each reader must learn that it is missing.
+	s.missing = true
+	return failure
+}
+
+// omits reports an expression whose fallbacks have come to "omit".
+func (g *RegistryGraph) omits(s *site, expr hclsyntax.Expression) bool {
+	t, isReference := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isReference || !cmp.Or(g.binding(t.Traversal), &registry.Binding{}).MayOmit {
+		return false
+	}
+	s.omitted = false
+	s.Eval(expr)
+	defer func() { s.omitted = false }()
+	return s.omitted
+}
+
+// withoutOmitted returns a list or a map without the members that are omitted.
+func (g *RegistryGraph) withoutOmitted(s *site, whole hclsyntax.Expression) hclsyntax.Expression {
+	if list, isList := whole.(*hclsyntax.TupleConsExpr); isList {
+		less := *list
+		less.Exprs = lists.Filter(list.Exprs, func(member hclsyntax.Expression) bool { return !g.omits(s, member) })
+		return &less
+	}
+	less := *whole.(*hclsyntax.ObjectConsExpr)
+	less.Items = lists.Filter(less.Items, func(member hclsyntax.ObjectConsItem) bool { return !g.omits(s, member.ValueExpr) })
+	return &less
+}
+
+// appFile evaluates a binding to a file in the app's folder.
+func appFile(s *site, b *registry.Binding) partial.Value {
+	wasMissing := s.missing
+	s.missing = false
+	path, _ := s.decide(b.Path)
+	path = partial.Convert(path, cty.String, nil)
+	missing := path.Failure() != nil && s.missing
+	s.missing = wasMissing
+	fail := func(summary, format string, args ...any) partial.Value {
+		return partial.Fail(diag.Error(b.Range, summary, format, args...)).Blaming(path)
+	}
+	switch {
+	case (missing || path.IsNull()) && b.Else != nil:
+		return s.Eval(b.Else)
+	case missing:
+		return s.lacks(path)
+	case path.Failure() != nil:
+		return path
+	case !path.IsKnown():
+		s.w.MustBeKnown(b.Range, "The path of an app's file")
+		return report.Broken()
+	case path.IsNull() || path.IsSensitive():
+		return fail("Invalid path", "The path of an app's file must be a string that is not sensitive.")
+	}
+	name := path.Certain().AsString()
+	switch text, err := s.w.Inputs.ReadFile(name); {
+	case err == nil:
+		return inputValue(s, registry.InputValue{Value: cty.StringVal(text), Name: name, Range: s.w.Inputs.PlaceOf(name)}).After(path.Deps())
+	case !errors.Is(err, fs.ErrNotExist):
+		return fail("Cannot read the app's file", "The path %q %s.", name, err)
+	case b.Else != nil && !b.MustExist:
+		return s.Eval(b.Else).After(report.Because("default", name, b.Range))
+	}
+	failure := fail("No such file", "The app's folder has no file %q.", name)
+	if b.MustExist {
+		return failure
+	}
+	return s.lacks(failure)
 }
 
 func inputValue(s *site, r registry.InputValue) partial.Value {
@@ -109,6 +198,9 @@ func inputValue(s *site, r registry.InputValue) partial.Value {
 	}
 	v := partial.Known(r.Value)
 	s.Budget.Spend(v.Size(), r.Range)
+	if r.Preset {
+		return v.After(report.Because("default", r.Name, r.Range))
+	}
 	return v.After(report.Because("input", r.Name, r.Range))
 }
 
@@ -163,8 +255,7 @@ func ref(s *site, b *registry.Binding) partial.Value {
 		s.Budget.Spend(len(keys), b.Range)
 		return partial.Object(keys, values)
 	case len(call.scopes) == 0:
-		s.missing = true
-		return partial.Fail(absentEntry(s, b))
+		return s.lacks(partial.Fail(absentEntry(s, b)))
 	default:
 		return call.scopes[0].output(b.Output, b.Range)
 	}
@@ -190,7 +281,10 @@ func (s *site) decide(expr hclsyntax.Expression) (v partial.Value, why *partial.
 		return v, v.Deps()
 	}
 	inlined := s.w.inlined.rootScope().site()
-	inlined.item = s.item
+	if inlined.item = s.item; s.own != nil {
+		position := s.own.module.position
+		inlined.own = inlined.calls[position].scopes[slices.Index(s.calls[position].scopes, s.own)]
+	}
 	known := inlined.Eval(expr)
 	s.missing = inlined.missing
 	return known, v.Deps()
@@ -204,7 +298,7 @@ func (s *site) holds(condition hclsyntax.Expression, what string) (holds bool, w
 	}
 	v, why := s.decide(condition)
 	if v.Failure() != nil && s.missing {
-		return false, nil, true
+		return false, why, true
 	}
 	if !s.w.Succeeds(v) {
 		return false, nil, false

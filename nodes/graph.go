@@ -52,6 +52,8 @@ type root interface {
 	connect(*builder, node, hcl.Traversal)
 	resolve(*site, hcl.Traversal) (partial.Value, hcl.Traversal)
 	upstream(*upstream.Gatherer, *scope, hcl.Traversal) upstream.Set
+	// omits reports an argument of one of the root's calls that is to be left out.
+	omits(*site, hclsyntax.Expression) bool
 	// close runs once every node is evaluated.
 	close(*walk)
 }
@@ -116,6 +118,14 @@ func (m *module) name(table map[string]*named, name string, n valueNode) (slot i
 	table[name] = &named{n, m.slots}
 	m.slots++
 	return m.slots - 1
+}
+
+// outputNode returns the node of an output or, for a call that is never inlined, the call's.
+func (m *module) outputNode(name string) node {
+	if output := m.outputs[name]; output != nil {
+		return output.node
+	}
+	return m.expand
 }
 
 // top returns the entry's module that this one is, or is inside, or else the root.

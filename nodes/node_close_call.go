@@ -65,6 +65,10 @@ func (n *closeCall) evaluate(w *walk) {
 		for _, s := range c.scopes {
 			if s.kept != nil {
 				c.renderKept(s.kept)
+				// The module's copy lacks the registry's moves.
+				for _, move := range m.Entry.Past.Moves {
+					s.writeMove(move.Block, addressExpr(move.From.Under(s.steps)), addressExpr(move.To.Under(s.steps)))
+				}
 			}
 			applyEntryRules(s)
 			importItem(s)
@@ -101,7 +105,9 @@ func (c *callState) renderKept(b *generated) {
 	}
 	head := len(b.Item.Body)
 	for _, arg := range call.Arguments {
-		b.Item.Body = append(b.Item.Body, body.CallArgument(arg, m.Variable(arg.Name)))
+		if m.Entry == nil || !w.root.omits(s.caller(), arg.Expr) {
+			b.Item.Body = append(b.Item.Body, body.CallArgument(arg, m.Variable(arg.Name)))
+		}
 	}
 	if lifecycle := m.CallLifecycle(); lifecycle != nil {
 		b.Item.Body = append(b.Item.Body, body.Block(lifecycle, "lifecycle."))

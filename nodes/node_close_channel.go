@@ -1,6 +1,9 @@
 package nodes
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -50,12 +53,8 @@ func declareChannel(b *builder, g *RegistryGraph, c *registry.Channel) *closeCha
 
 func (n *closeChannel) connect(b *builder) {
 	for _, e := range n.exports {
-		var from node = e.from.expand
-		if output := e.from.outputs[e.Output]; output != nil {
-			from = output.node
-		}
-		b.dag.Connect(from, n, "export:"+e.Output)
-		b.connect(n, b.rootModule(), static.References(e.Key))
+		b.dag.Connect(e.from.outputNode(e.Output), n, "export:"+cmp.Or(e.Output, "value"))
+		b.connect(n, b.rootModule(), static.References(e.Key, e.Value))
 	}
 }
 
@@ -63,7 +62,10 @@ func (n *closeChannel) evaluate(w *walk) {
 	c := &channel{members: map[string]partial.Value{}, places: map[string]hcl.Range{}}
 	w.channels[n] = c
 	root := w.rootScope()
-	put := func(key string, v partial.Value, at hcl.Range) {
+	put := func(key string, v partial.Value, at hcl.Range, why ...*partial.Deps) {
+		if w.Explain {
+			v = v.After(report.Because("key", key, at, why...))
+		}
 		if first, taken := c.places[key]; taken {
 			w.Add(givenTwice(key, at, n.Name, first))
 		}
@@ -71,19 +73,34 @@ func (n *closeChannel) evaluate(w *walk) {
 	}
 	if n.Seed != nil {
 		for _, pair := range w.Inputs.Pairs(n.Seed) {
-			put(pair.Key, n.graph.seed(root.site(), n.Seed, pair), pair.Range)
+			put(pair.Key, n.graph.seed(root.site(), n.Seed, pair), pair.Range, report.Because("input", pair.Name, pair.Range))
 		}
 	}
 	for _, e := range n.exports {
 		for _, s := range root.calls[e.from.position].scopes {
-			if key, why, at := e.keyFor(s); key != "" {
-				put(key, s.output(e.Output, e.Range).After(why), at)
+			if key, why, at := e.keyFor(s); key != "" && !n.graph.omits(s.caller(), e.Value) {
+				put(key, e.valueFor(s).After(why), at, e.causeFor(s), why)
 			}
 		}
 	}
 	keys := lists.Keys(c.members)
 	values := lists.Map(keys, func(key string) partial.Value { return c.members[key] })
 	c.value = partial.Object(keys, values)
+}
+
+func (e export) valueFor(s *scope) partial.Value {
+	if e.Value == nil {
+		return s.output(e.Output, e.Range)
+	}
+	return s.bind(s.caller().Eval(e.Value), "", e.Channel, e.Range).After(report.WithoutCauses(s.existence))
+}
+
+// causeFor says which instance exports, in a walk that explains.
+func (e export) causeFor(s *scope) *partial.Deps {
+	if !s.w.Explain {
+		return nil
+	}
+	return report.Because("binding", strings.TrimSpace("entry "+s.instance.Entry+" "+s.instance.Key)+", which exports to "+e.Channel, e.Range)
 }
 
 // keyFor returns the key under which an instance exports, or nothing.

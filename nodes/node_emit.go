@@ -65,7 +65,7 @@ func (*emit) add(w *walk, name string, blocks []*generated, printAll func([]*gen
 	if len(blocks) == 0 {
 		return
 	}
-	f := File{Name: name, Data: printAll(blocks), Contents: contentsOf(blocks)}
+	f := File{Name: name, Data: printAll(blocks), Contents: contentsOf(w, blocks)}
 	if slices.Contains(w.ignoredFiles, name) {
 		f.Ignored, f.Perm = true, 0o600
 	}
@@ -97,7 +97,7 @@ func printJSON(blocks []*generated) []byte {
 	return syntax.JSONFile(members)
 }
 
-func contentsOf(blocks []*generated) (c Contents) {
+func contentsOf(w *walk, blocks []*generated) (c Contents) {
 	seen := map[string]bool{}
 	for _, b := range blocks {
 		c.Declares = append(c.Declares, block.Declarations(b.Item)...)
@@ -106,6 +106,11 @@ func contentsOf(blocks []*generated) (c Contents) {
 				seen[address], c.References = true, append(c.References, Reference{address, addrs.DeclarationOf(address)})
 			}
 		})
+		for _, alias := range block.Aliases(b.Item) {
+			if w.noteOutside(alias, b.At); !seen[alias] {
+				seen[alias], c.References = true, append(c.References, Reference{alias, addrs.Declaration("provider", alias)})
+			}
+		}
 		address := func(argument string) addrs.Path {
 			p, _ := addrs.Parse(block.ArgumentText(b.Item, argument))
 			return p

@@ -34,6 +34,8 @@ type callState struct {
 	// broken says that an error kept the instances from being decided.
 	broken bool
 	whole  *partial.Value
+	// leftOut are the instances of an entry whose condition is not met.
+	leftOut []registry.Instance
 	// computed has the source and version, if they are not sure to be those that were loaded.
 	computed []*syntax.Item
 }
@@ -92,6 +94,7 @@ func (c *callState) expandCall() {
 	case c.IsEmpty() && len(w.passing) > 0 && passesReplacementOrder(w, m):
 		reason = "it passes create_before_destroy to another call that stays"
 	case c.IsEmpty() && (reason == "" || !static.IsGuarded(m.Module) && !m.ActsOnGoneInstances()):
+		c.parent.noteAbsent(addrs.Path{Steps: append(slices.Clip(c.parent.steps), addrs.Step{Call: m.Call.Name})}, m.file, m.Call.Range, c.Deps)
 		return
 	case reason == "" && c.Late && c.Argument != nil:
 		reason = "only Terraform can know its " + c.Argument.Name
@@ -158,13 +161,16 @@ func (c *callState) expandEntry() {
 		at := c.parent.site()
 		at.item = item
 		holds, why, decided := at.holds(entry.Condition, "An entry's condition")
-		if c.broken = c.broken || !decided; !holds {
-			continue
-		}
 		instance := &Instance{Entry: m.Call.Name, Prefix: entry.Rename, HoldsData: entry.Data.Any() && !w.Inputs.IsPreview(), Unique: map[string][]string{}, Range: m.Call.Range}
 		if item != nil {
 			instance.Key, instance.RenamedFrom, instance.Range = item.Key, item.RenamedFrom, item.Range
 			instance.Prefix += "_" + addrs.Clean(item.Key)
+		}
+		if c.broken = c.broken || !decided; !holds {
+			s := w.childScope(m, c.parent, addrs.Step{Call: instance.Prefix})
+			s.instance, c.leftOut = instance, append(c.leftOut, registry.Instance{Entry: entry, Item: item})
+			s.noteAbsent(addrs.Path{Steps: s.steps}, m.file, m.Call.Range, why)
+			continue
 		}
 		if !w.budget.MakeInstances(1, instance.Range, nil) {
 			c.broken = true
@@ -189,6 +195,9 @@ func (c *callState) addInstance(instance *Instance, item *registry.Item, why *pa
 		}
 	}
 	c.adopt(s, why)
+	for _, passed := range m.Call.Providers {
+		w.noteOutside(passed.InParent.String(), passed.Range)
+	}
 	if !inlined {
 		s.kept = c.keep(s, w.whyKept(m))
 		for _, v := range m.Entry.Undeclared {

@@ -62,6 +62,9 @@ func (n *expandResource) evaluate(w *walk) {
 		default:
 			state.keepArgument()
 		}
+		if len(state.blocks) == 0 {
+			s.noteAbsent(addrs.Path{Steps: s.steps, Resource: r.Addr}, s.module.file, r.at, state.Deps)
+		}
 	}
 }
 
@@ -74,10 +77,11 @@ func (r *resource) unrolls() bool {
 	case entry == nil:
 		return true
 	}
-	if rule, ruled := entry.Resources[r.Addr]; ruled && r.module.Entry != nil {
-		return rule.Unroll
+	inEntry := addrs.Path{Resource: r.Addr}
+	for m := r.module; m.Entry == nil; m = m.parent {
+		inEntry = inEntry.Under([]addrs.Step{{Call: m.Call.Name}})
 	}
-	return entry.Unroll
+	return entry.RuleFor(inEntry).Unroll
 }
 
 // enabled evaluates the argument of that name in OpenTofu's lifecycle block.

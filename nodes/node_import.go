@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/instances"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
@@ -112,19 +113,47 @@ func importItem(s *scope) {
 	case w.inlined != nil:
 		to = addressExpr(w.inlined.imports[s.prefix])
 	case s.kept != nil:
-		w.imports[s.prefix] = addrs.Path{Steps: s.steps, Resource: entry.Import}
+		w.imports[s.prefix] = entry.Import.Under(s.steps)
 		to = addressExpr(w.imports[s.prefix])
 	default:
-		state := s.resource(entry.Import)
-		if state.Late || len(state.Keys) != 1 || len(state.blocks) != 1 {
+		found := s.instancesAt(entry.Import)
+		if len(found) != 1 {
 			w.Fail(s.item.Range, "Nothing to import into", "An import needs exactly one instance of %s, and this item does not have that. Remove import from it.", entry.Import)
 			return
 		}
-		w.imports[s.prefix] = addrs.Path{Steps: s.steps, Resource: entry.Import, Key: state.Keys[0]}
-		place, _ := state.locate(state.Keys[0])
+		w.imports[s.prefix] = found[0].Under(s.steps)
+		place, _ := s.locate(found[0])
 		to = place.expr()
 	}
 	b := s.newBlock(s.module.file, s.item.Range)
 	b.Item = &syntax.Item{Name: "import", Body: []*syntax.Item{{Name: "to", Value: to, Static: true}, {Name: "id", Value: syntax.Text(s.item.ImportID)}}}
 	s.write(b)
+}
+
+// instancesAt returns the instances of a resource that an address stands for. Where only Terraform knows them, it must have their keys.
+func (s *scope) instancesAt(p addrs.Path) (found []addrs.Path) {
+	fits := func(written, key addrs.Key) bool { return written == addrs.Key{} || written == key }
+	if len(p.Steps) == 0 {
+		state := s.resource(p.Resource)
+		if state.Late && p.Key != (addrs.Key{}) {
+			return []addrs.Path{p}
+		}
+		for _, key := range state.Keys {
+			if !state.Late && len(state.blocks) > 0 && fits(p.Key, key) {
+				found = append(found, addrs.Path{Resource: p.Resource, Key: key})
+			}
+		}
+		return found
+	}
+	c, rest := s.call(p.Steps[0].Call), p
+	if c.kept != nil {
+		return []addrs.Path{p}
+	}
+	rest.Steps = p.Steps[1:]
+	for _, inner := range c.scopes {
+		if step := inner.steps[len(s.steps):]; fits(p.Steps[0].Key, step[0].Key) {
+			found = append(found, lists.Map(inner.instancesAt(rest), func(at addrs.Path) addrs.Path { return at.Under(step) })...)
+		}
+	}
+	return found
 }

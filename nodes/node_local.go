@@ -1,11 +1,13 @@
 package nodes
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/static"
 	"github.com/tfexpand/tfexpand/nodes/internal/upstream"
@@ -58,4 +60,82 @@ func (n *local) value(s *scope) partial.Value {
 		n.constant.Store(&constant)
 	}
 	return v
+}
+
+// registryLocal is one of a registry's locals. The graph puts it after all that it reads. Its first
+// reader then computes it, since only a reader knows the item, and whether a missing field is an error.
+type registryLocal struct {
+	vertex
+	*registry.Local
+	graph *RegistryGraph
+	refs  []hcl.Traversal
+}
+
+// localFor is a registry's local for one item and instance, or at the top level for none.
+type localFor struct {
+	local *registryLocal
+	item  *registry.Item
+	own   *scope
+}
+
+type localValue struct {
+	partial.Value
+	missing, omitted bool
+}
+
+// localsFile has the late values of a registry's own locals, where they need a name.
+const localsFile = "locals.tf"
+
+func declareRegistryLocal(b *builder, g *RegistryGraph, l *registry.Local) *registryLocal {
+	root := b.rootModule()
+	n := &registryLocal{vertex{"local", "local:" + l.Name, cmp.Or(root.child[l.Entry], root), l.Range}, l, g, static.References(l.Expr)}
+	// An entry's condition may read it, so it does not wait for the entry's expand node.
+	b.dag.Add(n)
+	b.pending[root] = append(b.pending[root], n)
+	return n
+}
+
+func (n *registryLocal) connect(b *builder) { b.connect(n, b.rootModule(), n.refs) }
+
+func (n *registryLocal) upstream(g *upstream.Gatherer, root *scope) upstream.Set {
+	return root.upstreamOf(g, n.refs)
+}
+
+func (*registryLocal) evaluate(*walk) {}
+
+// read evaluates a binding to the local.
+func (n *registryLocal) read(s *site, b *registry.Binding) partial.Value {
+	key := localFor{local: n}
+	if n.Entry != "" {
+		s.Varies()
+		key.item, key.own = s.item, s.own
+	}
+	v, done := s.w.registryLocals[key]
+	if !done {
+		v = n.value(s.w.rootScope(), key)
+		s.w.registryLocals[key] = v
+	}
+	switch {
+	case b.Else != nil && (v.missing || v.omitted || v.IsNull()):
+		return s.Eval(b.Else).After(v.Deps())
+	case v.missing:
+		return s.lacks(v.Value)
+	default:
+		return v.Value
+	}
+}
+
+func (n *registryLocal) value(root *scope, key localFor) localValue {
+	at := root.site()
+	at.item, at.own = key.item, key.own
+	omitted := n.graph.omits(at, n.Expr)
+	v := at.Eval(n.Expr)
+	if v.Failure() != nil {
+		return localValue{Value: v, missing: at.missing}
+	}
+	file := localsFile
+	if n.Entry != "" {
+		file = n.module.file
+	}
+	return localValue{Value: cmp.Or(key.own, root).bindIn(file, v, "", n.Name, n.at), omitted: omitted}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/graph"
@@ -29,8 +31,23 @@ func (w *walk) describeObjects() {
 	if w.linked.Preconditions {
 		w.result.Constructs["precondition"] = true
 	}
+	if w.Explain {
+		for _, b := range w.absent {
+			object := objectsOf(b, causes.arguments(b))[0]
+			object.Absent, w.result.Absent = true, append(w.result.Absent, object)
+		}
+	}
 	if w.inlined != nil {
 		w.describeAsModules()
+	}
+}
+
+// noteAbsent records why a resource, or a call, has no instance in the scope.
+func (s *scope) noteAbsent(origin addrs.Path, file string, at hcl.Range, why *partial.Deps) {
+	if s.w.Explain {
+		b := s.newBlock(file, at)
+		b.Origin, b.Address = origin, block.AddressOf(s.module.Owner(), origin, true)
+		b.Arguments, s.w.absent = []block.Argument{{Deps: why, At: at}}, append(s.w.absent, b)
 	}
 }
 
@@ -101,7 +118,10 @@ func (w *walk) describeAsModules() {
 	}
 	w.result.Objects, w.result.Kept = slices.Concat(objects, others), nil
 	w.result.Instances, w.result.Claims, w.result.Forgotten = inlined.Instances, inlined.Claims, inlined.Forgotten
-	w.result.NameFields = inlined.NameFields
+	w.result.NameFields, w.result.Absent = inlined.NameFields, inlined.Absent
+	for _, object := range w.result.Absent {
+		object.Address = object.Origin
+	}
 }
 
 // causes makes each Cause once, as the chains share their links.

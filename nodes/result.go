@@ -36,6 +36,8 @@ type Result struct {
 	Instances []*Instance
 	Objects   []*Object
 	Kept      []KeptCall
+	// Absent has, in a walk with Options.Explain, the entries, calls and resources that have no instance. Each has one Argument, for the reasons.
+	Absent []*Object
 	// Moves is filled for a root module. Files lacks these blocks.
 	Moves []Move
 	// Forgotten are the origins, without instance keys, that modules' own
@@ -56,6 +58,14 @@ type Result struct {
 	Constructs map[string]bool
 	// Outside has what the registry names in the output folder, with the first place that does.
 	Outside map[string]hcl.Range
+	// AppFiles are the paths that the registry gives to file functions, and that lead to a file from the app's folder.
+	AppFiles []AppFile
+}
+
+// AppFile is a path, and the call of the function that gets it. Terraform will start it from the output folder.
+type AppFile struct {
+	Path  string
+	Range hcl.Range
 }
 
 // CalledModule is a module with its path.module in the output.
@@ -120,6 +130,8 @@ type Object struct {
 	// Repeated says that count or for_each is late. Neither address then has
 	// a last key, and both stand for all the instances.
 	Repeated bool
+	// Absent marks one that is not generated.
+	Absent bool
 	// Former are its earlier places by modules' own moved blocks, oldest first.
 	Former []Place
 	// Guarded says that its source has prevent_destroy or a destroy-time provisioner.
@@ -173,7 +185,7 @@ type Argument struct {
 
 // Cause is one link in the chain behind a value.
 type Cause struct {
-	// Kind is "input", "default", "binding", "variable", "local" or "output".
+	// Kind is "input", "default", "binding", "variable", "local", "output", or "key" for that of a channel.
 	Kind string
 	// Name is, for an input of app.yaml, its path with items by name, as in
 	// resources.buckets[uploads].versioning.

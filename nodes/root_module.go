@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
@@ -127,6 +128,8 @@ func (*ModuleGraph) resolve(s *site, t hcl.Traversal) (partial.Value, hcl.Traver
 func (*ModuleGraph) upstream(gatherer *upstream.Gatherer, s *scope, t hcl.Traversal) upstream.Set {
 	return s.upstreamInModule(gatherer, t)
 }
+
+func (*ModuleGraph) omits(*site, hclsyntax.Expression) bool { return false }
 
 func (g *ModuleGraph) close(w *walk) {
 	if w.Failed() || w.again {

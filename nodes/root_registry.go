@@ -27,13 +27,16 @@ type RegistryGraph struct {
 	*Graph
 	registry *registry.Registry
 	channels map[string]*closeChannel
+	locals   map[*registry.Local]*registryLocal
 	ignored  Ignored
+	// conflicts fail an app that has both of their sides.
+	conflicts []providers.Conflict
 }
 
 // ForRegistry builds a platform's graph. After a cycle the graph can be drawn, but not walked.
 func ForRegistry(r *registry.Registry, ignored Ignored) (*RegistryGraph, hcl.Diagnostics) {
 	own := slices.Concat(r.Root.Requirements, lists.FlatMap(r.Templates, func(t *registry.Template) []*configs.Requirement { return t.Requirements }))
-	g := &RegistryGraph{registry: r, channels: map[string]*closeChannel{}, ignored: ignored}
+	g := &RegistryGraph{registry: r, channels: map[string]*closeChannel{}, locals: map[*registry.Local]*registryLocal{}, ignored: ignored, conflicts: providers.Conflicts(r)}
 	g.Graph = &Graph{
 		root: g, providers: providers.NewNames(r.Root, own),
 		secrets: sync.OnceValue(func() *secrets.Findings { return secrets.InRegistry(r) }),
@@ -83,6 +86,9 @@ func (g *RegistryGraph) declare(b *builder) {
 	for _, c := range g.registry.Channels {
 		g.channels[c.Name] = declareChannel(b, g, c)
 	}
+	for _, l := range g.registry.Locals {
+		g.locals[l] = declareRegistryLocal(b, g, l)
+	}
 	for _, t := range g.registry.Templates {
 		declareTemplate(b, t)
 	}
@@ -93,19 +99,54 @@ func (g *RegistryGraph) close(w *walk) {
 	for _, c := range g.registry.Channels {
 		g.channels[c.Name].checkDistinct(w)
 	}
+	made := func(d providers.Demand) bool {
+		if d.Entry == nil {
+			return slices.Contains(w.settings.Own, d.Requirement)
+		}
+		return len(w.rootScope().call(d.Entry.Call.Name).scopes) > 0
+	}
+	for _, c := range g.conflicts {
+		if made(c[0]) && made(c[1]) {
+			w.Add(c.Diagnostic())
+		}
+	}
 	if !w.Failed() && !w.again {
+		warnOfIdleFields(w)
 		started := map[string]bool{}
 		eachMove(w, func(s *scope, p moves.Placed) { s.carryBetweenNames(p.Move, started) })
 	}
 }
 
-// ResourceCycles finds, without an app, the resources of a platform that wait for each other.
-// A cycle that every app would have is an error. One that an app may avoid is a warning.
-func (g *RegistryGraph) ResourceCycles() (diags hcl.Diagnostics) {
+func warnOfIdleFields(w *walk) {
+	var present, absent []registry.Instance
+	for _, c := range w.rootScope().calls {
+		absent = append(absent, c.leftOut...)
+		for _, s := range c.scopes {
+			present = append(present, registry.Instance{Entry: c.module.Entry, Item: s.item})
+		}
+	}
+	w.Add(w.Inputs.IdleFields(present, absent)...)
+}
+
+// Check finds, without an app, what would keep the output from working. What an app may avoid is a warning.
+func (g *RegistryGraph) Check() hcl.Diagnostics {
+	diags := append(g.resourceCycles(), static.LateUniques(g.registry, g.rootModule().Use)...)
+	for _, c := range g.conflicts {
+		d := c.Diagnostic()
+		if !c[0].Always && !c[1].Always && (c[0].Entry == nil || c[0].Entry != c[1].Entry) {
+			d.Severity, d.Detail = hcl.DiagWarning, d.Detail+" Until then, no app can have both."
+		}
+		diags = append(diags, d)
+	}
+	return diags
+}
+
+// resourceCycles finds the resources that wait for each other. Only a cycle that every app would have is an error.
+func (g *RegistryGraph) resourceCycles() (diags hcl.Diagnostics) {
 	fallbacks := map[string]bool{}
 	for _, b := range g.registry.Bindings {
 		for _, t := range static.References(b.Else) {
-			if fallback := g.registry.Bindings[addrs.NameAt(t, 1)]; fallback != nil {
+			if fallback := g.registry.Bindings[addrs.NameAt(t, 1)]; fallback != nil && b.Kind != registry.Sparse {
 				fallbacks[fallback.Text] = true
 			}
 		}

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -178,6 +179,11 @@ func (s *scope) eachBlock(visit func(*generated)) {
 
 // bind makes a value one that its readers share, or reports its failure.
 func (s *scope) bind(v partial.Value, kind, name string, at hcl.Range) partial.Value {
+	return s.bindIn(s.fileAt(at), v, kind, name, at)
+}
+
+// bindIn is bind, with the file for a local that the value may need.
+func (s *scope) bindIn(file string, v partial.Value, kind, name string, at hcl.Range) partial.Value {
 	if !s.w.Succeeds(v) {
 		return report.Broken()
 	}
@@ -185,10 +191,9 @@ func (s *scope) bind(v partial.Value, kind, name string, at hcl.Range) partial.V
 		v = v.Through(&report.Cause{Kind: kind, Name: name, At: at})
 	}
 	if v.IsKnown() {
-		return partial.Table(v, func() *syntax.Local { return s.w.locals.New(s.prefixed(name), s.fileAt(at)) })
+		return partial.Table(v, func() *syntax.Local { return s.w.locals.New(s.prefixed(name), file) })
 	}
 	s.w.budget.Write(v.Size(), v.Deps(), at)
-	file := s.fileAt(at)
 	return partial.Bind(v, s.prefixed(name), func(name string) *syntax.Local {
 		l := s.w.locals.New(name, file)
 		if kind != "" {
@@ -211,7 +216,7 @@ func (s *scope) expand(r configs.Repetition, label string, at hcl.Range) instanc
 	case r.Count != nil:
 		return instances.Count(r.Count, s.site().Eval(r.Count.Expr), w.budget, &w.List)
 	case r.ForEach != nil:
-		return instances.ForEach(r.ForEach, s.bind(s.site().Eval(r.ForEach.Expr), "", label, r.ForEach.Range), w.budget, &w.List)
+		return instances.ForEach(r.ForEach, s.bind(s.site().Eval(r.ForEach.Expr), "", label, r.ForEach.Range), w.budget, &w.List, w.Explain)
 	default:
 		return instances.Single(at, w.budget)
 	}
@@ -228,8 +233,8 @@ type site struct {
 	// item and own are the item and the entry's instance that a registry's expression is for.
 	item *registry.Item
 	own  *scope
-	// missing records that a required binding found nothing.
-	missing bool
+	// missing records that a required binding found nothing, and omitted that one came to the fallback "omit".
+	missing, omitted bool
 }
 
 // Resolve implements partial.Scope.
@@ -284,14 +289,31 @@ func (s *site) asWritten(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 		s.Varies()
 		text = strings.ReplaceAll(text, registry.InstancePlaceholder, s.own.prefix)
 	}
-	if _, noted := s.w.result.Outside[text]; !noted {
-		s.w.result.Outside[text] = t.SourceRange()
-	}
+	s.w.noteOutside(text, t.SourceRange())
 	return partial.Opaque(&syntax.Name{Text: text}), t[steps:]
 }
 
 // Files implements partial.Scope.
-func (s *site) Files() funcs.Files { return s.w.needs.Files(s.module.Use) }
+func (s *site) Files(call hcl.Range) funcs.Files {
+	if s.isRoot() && s.w.Inputs != nil {
+		return registryFiles{s.w.needs.Files(s.module.Use), s.w, call}
+	}
+	return s.w.needs.Files(s.module.Use)
+}
+
+// registryFiles notes the files of the app that a registry's expression asks Terraform to read.
+type registryFiles struct {
+	funcs.Files
+	w    *walk
+	call hcl.Range
+}
+
+func (f registryFiles) Resolve(name string) (fs.FS, string, bool) {
+	if _, err := f.w.Inputs.ReadFile(name); err == nil {
+		f.w.result.AppFiles = append(f.w.result.AppFiles, AppFile{name, f.call})
+	}
+	return f.Files.Resolve(name)
+}
 
 func (s *site) Provider(name string) string {
 	if s.isRoot() {

@@ -53,8 +53,12 @@ type walk struct {
 	scopes   [][]*scope
 	channels map[*closeChannel]*channel
 	locals   block.Locals
+	// registryLocals has those that have been read.
+	registryLocals map[localFor]localValue
 	// loose are the blocks that belong to no module's instance.
-	loose    []*generated
+	loose []*generated
+	// absent stand for what has no instance, in a walk that explains.
+	absent   []*generated
 	settings settings
 	needs    *assets.Needs
 	// claimed has the place of each value that must be unique, by its label and itself.
@@ -100,7 +104,7 @@ func (g *Graph) walk(ctx context.Context, opts Options, inlined *walk) *walk {
 	for {
 		w := &walk{
 			Graph: g, Options: opts, lessons: learnt, inlined: inlined, budget: partial.NewBudget(ctx), needs: g.places.NewNeeds(),
-			scopes: make([][]*scope, len(g.modules)), channels: map[*closeChannel]*channel{},
+			scopes: make([][]*scope, len(g.modules)), channels: map[*closeChannel]*channel{}, registryLocals: map[localFor]localValue{},
 			claimed: map[[2]string]hcl.Range{}, imports: map[string]addrs.Path{}, storedTypes: map[*partial.Deps]bool{},
 			result: Result{Constructs: map[string]bool{}, Outside: map[string]hcl.Range{}},
 		}
@@ -178,6 +182,13 @@ func (w *walk) copyAssets() {
 		w.result.Copies = append(w.result.Copies, File{Name: f.Name, Data: f.Data, Executable: f.Executable, Ignored: f.Ignored, Perm: f.Perm})
 	}
 	w.result.Called, w.result.Downloads = lists.Map(copied.Called, func(m assets.CalledModule) CalledModule { return CalledModule(m) }), copied.Downloads
+}
+
+// noteOutside records the first place that names something in the output folder.
+func (w *walk) noteOutside(address string, at hcl.Range) {
+	if _, noted := w.result.Outside[address]; !noted {
+		w.result.Outside[address] = at
+	}
 }
 
 // keepKeys has the walk start again with a resource not unrolled, so that a late key can pick from it.

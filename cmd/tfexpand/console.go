@@ -25,6 +25,8 @@ type console struct {
 	out, err *view.Stream
 	// json and markdown put the problems into the document on standard output.
 	json, markdown bool
+	// advises shows the warnings that only a platform's team can act on.
+	advises bool
 	// documented says that this document has been written.
 	documented bool
 

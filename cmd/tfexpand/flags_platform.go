@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
+	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
@@ -61,7 +63,9 @@ func loadPlatform(c *console, at find.Platform) (p *engine.Platform, ok bool) {
 		return &engine.Platform{}, false
 	}
 	p, diags := at.Load()
-	c.remember(p.Sources())
+	if c.remember(p.Sources()); !c.advises {
+		diags = slices.DeleteFunc(diags, registry.IsAdvice)
+	}
 	return p, c.ok(diags)
 }
 

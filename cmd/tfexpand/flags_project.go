@@ -19,13 +19,13 @@ func projectOf(c *console, dir string) (p find.Project, ok bool) {
 // checkConstants reports each constant that a project sets and none of its platforms has. It loads those of other apps only if it must.
 func (f *platformFlags) checkConstants(ctx context.Context, c *console, p find.Project) (ok bool) {
 	unknown := func() hcl.Diagnostics {
-		var known []string
+		var known, settings []string
 		for _, loaded := range f.loaded {
 			if loaded != nil {
-				known = append(known, loaded.Registry().Constants()...)
+				known, settings = append(known, loaded.Registry().Constants()...), append(settings, loaded.Registry().Settings()...)
 			}
 		}
-		return p.Settings.CheckConstants(known)
+		return p.Settings.CheckConstants(known, settings)
 	}
 	if p.Settings == nil || unknown() == nil {
 		return true

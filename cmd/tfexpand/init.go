@@ -44,8 +44,12 @@ the embedded platform. Nothing is ever overwritten.`,
 			// An app.yml is then in the way, as an app.yaml is.
 			*file, _ = find.AppFile(".")
 		}
-		if c.ok(scaffold.CreateApp(cmd.Context(), p, *file, *name, *team)) {
+		app := scaffold.NewApp{File: *file, Name: *name, Team: *team, Project: c.projects.For(filepath.Dir(*file))}
+		if written, diags := scaffold.CreateApp(cmd.Context(), p, app); c.ok(diags) {
 			c.out.Line(`Wrote %s. Edit it, then run "tfexpand plan".`, filepath.ToSlash(*file))
+			for _, schema := range written[1:] {
+				c.out.Line("Wrote %s, from which an editor completes and checks it.", filepath.ToSlash(schema))
+			}
 			at, _ := platform.locate(c, "")
 			if hint := clouds.AccountHint(os.Getenv); hint != "" && at.IsEmbedded() && c.projects.For(".").Settings.Declared() == nil {
 				c.out.Line("%s", hint)

@@ -26,6 +26,7 @@ This compares files: it reads no state and asks no cloud.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&c.markdown, "markdown", false, "write Markdown that fits a pull-request comment")
 	diff := flags.Bool("diff", false, "show the text that would change")
+	all := flags.Bool("all", false, "also list the resources and files that stay as they are")
 	detailed := flags.Bool("detailed-exitcode", false, "exit with 0 if up to date, 1 after an error, and 2 if there are changes")
 	since := flags.String("since", "", "also put into the JSON's matrix each folder that a commit since the git revision `REF` has changed")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
@@ -44,7 +45,7 @@ This compares files: it reads no state and asks no cloud.`,
 		defer base.Close()
 		if run, ok := runApps(cmd.Context(), c, apps, base, engine.Batch.Plan); ok {
 			run.Diff, run.BaseMissing, c.changes = *diff, base == nil && pr.target != "", *detailed && run.Stale()
-			run.Since = changed
+			run.Since, run.All = changed, *all
 			c.present(run, view.Planned)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
+	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
@@ -27,15 +29,27 @@ without an app.yaml, check the registry and its modules.`,
 	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if !apps.recursive && apps.absent() {
 			validatePlatforms(cmd.Context(), c, apps.platformFlags)
-		} else if run, ok := runApps(cmd.Context(), c, apps, nil, engine.Batch.Check); ok && (apps.recursive || !c.json) {
+			return
+		}
+		run, ok := runApps(cmd.Context(), c, apps, nil, engine.Batch.Check)
+		if ok = ok && (c.failed || checkLoaded(c, run.Outcomes)); ok && (apps.recursive || !c.json) {
 			c.present(run, view.Validated)
 		}
 	}
 	return cmd
 }
 
+// checkLoaded reports the errors of the apps' platforms that none of these apps has met.
+func checkLoaded(c *console, outcomes []engine.Outcome) bool {
+	for _, p := range lists.Without(lists.Distinct(lists.Map(outcomes, func(o engine.Outcome) *engine.Platform { return o.Platform })), nil) {
+		c.ok(lists.Filter(p.Check(), diag.IsError))
+	}
+	return !c.failed
+}
+
 // validatePlatforms checks the project with all its platforms or, without a project, the platform of this folder.
 func validatePlatforms(ctx context.Context, c *console, f *platformFlags) {
+	c.advises = true
 	at, ok := f.locate(c, "")
 	if !ok {
 		return
@@ -55,7 +69,7 @@ func validatePlatforms(ctx context.Context, c *console, f *platformFlags) {
 	}
 	seen := map[*engine.Platform]bool{nil: true}
 	for _, at := range all {
-		if loaded := f.loadOnce(c, at); !seen[loaded] && c.ok(loaded.Cycles()) && !c.json && at.Root != "" {
+		if loaded := f.loadOnce(c, at); !seen[loaded] && c.ok(loaded.Check()) && !c.json && at.Root != "" {
 			seen[loaded] = true
 			c.out.Line("%s and its modules are valid.", filepath.ToSlash(at.RegistryFile()))
 		}

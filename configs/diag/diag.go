@@ -103,3 +103,6 @@ func Distinct(diags hcl.Diagnostics) hcl.Diagnostics {
 	l.Add(diags...)
 	return l.all
 }
+
+// IsError tells an error from a warning.
+func IsError(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError }

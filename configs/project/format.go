@@ -33,7 +33,7 @@ func environmentFormat() *schema.Field {
 		schema.Text("like", "The environment whose settings and overlays these previews start from."),
 	))
 	for _, v := range aws.Variables {
-		f.Attrs = append(f.Attrs, schema.Text(v.Field, "The environment's "+v.Noun+", in place of "+v.Name+"."))
+		f.Attrs = append(f.Attrs, schema.Text(v.Field, "The environment's "+v.Noun+", for a platform that reads one from a variable."))
 	}
 	return f
 }

@@ -3,12 +3,14 @@ package project
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/aws"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
@@ -114,9 +116,17 @@ func (p *Project) Constants(e *Environment) []yamldoc.Pair {
 	return lists.FlatMap(append([]*yamldoc.Node{p.top}, e.layers()...), func(n *yamldoc.Node) []yamldoc.Pair { return n.Get("set").Members() })
 }
 
-// CheckConstants reports each constant in the file that is not among the known ones.
-func (p *Project) CheckConstants(known []string) hcl.Diagnostics {
+// CheckConstants reports each constant in the file that is not among the known ones, and each
+// setting of an environment, such as its region, that is not among those which the platforms read.
+func (p *Project) CheckConstants(known, settings []string) hcl.Diagnostics {
 	var d diag.List
+	for _, e := range p.declared {
+		for _, v := range aws.Variables {
+			if n := e.Setting(v.Field); n != nil && !slices.Contains(settings, v.Field) {
+				d.Fail(n.Range, "Setting has no effect", `No platform of this repository reads an environment's %s. Delete it or, if a registry has a constant for it, put that under "set:".`, v.Field)
+			}
+		}
+	}
 	have := lists.Set(known)
 	for _, e := range append([]*Environment{nil}, p.declared...) {
 		for _, pair := range p.Constants(e) {

@@ -182,6 +182,6 @@ func FuzzParse(f *testing.F) {
 		p.Platform(app, e)
 		p.Platforms()
 		p.Excludes(app)
-		_ = p.CheckConstants(nil)
+		_ = p.CheckConstants(nil, nil)
 	})
 }

@@ -55,7 +55,7 @@ func (a *App) readEnvironments(n *yamldoc.Node) hcl.Diagnostics {
 	const summary = "Invalid environment"
 	var d diag.List
 	if !n.Absent() && n.Kind != yamldoc.Map {
-		d.Fail(n.Range, summary, `The value of environments must be a map from names to what differs, as in "staging: {region: eu-west-1}".`)
+		d.Fail(n.Range, summary, `The value of environments must be a map from names to what differs, as in "staging: {replicas: 1}".`)
 	}
 	for _, env := range project.ValidEnvironments(&d, n) {
 		if env.Value.Absent() || env.Value.Kind == yamldoc.Map {

@@ -1,19 +1,22 @@
 package registry
 
 import (
+	"maps"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 )
 
 // prefixes lists every binding prefix. Each is defined in a binding_*.go file.
 var prefixes = []prefix{
-	yamlPrefix, itemPrefix, envPrefix, constantPrefix, refPrefix, outputPrefix, collectPrefix, constPrefix, listPrefix, exprPrefix, hclPrefix,
+	yamlPrefix, itemPrefix, parentPrefix, envPrefix, constantPrefix, localPrefix, appFilePrefix,
+	refPrefix, outputPrefix, collectPrefix, constPrefix, listPrefix, exprPrefix, hclPrefix,
 }
 
 // prefix is the syntax of a binding such as ref:, and the function that compiles it.
@@ -34,14 +37,22 @@ type BindingKind uint8
 
 // The kinds of binding. Literals, lists, maps and templates are plain HCL.
 const (
-	// Input is a yaml:, item:, env: or constant: binding, read by Inputs.Read.
+	// Input is a yaml:, item:, parent:, env: or constant: binding, read by Inputs.Read.
 	Input BindingKind = iota
 	// Ref is Output of the entry called Entry. Of a collection, it is a map by key.
 	Ref
-	// Own is Output of the current instance of Entry, in an assert or unique.
+	// Own is Output of the current instance of Entry.
 	Own
 	// Collect is the map of Channel.
 	Collect
+	// Named is the value of Local.
+	Named
+	// FileText is the text of the file at Path in the app's folder, read by Inputs.ReadFile.
+	FileText
+	// Omitted is the fallback "omit". Its value is Default, which is what the module takes without one.
+	Omitted
+	// Sparse is the list or map in Else, less the members that are omitted.
+	Sparse
 )
 
 // Binding is one place where the registry takes a value from elsewhere.
@@ -51,6 +62,13 @@ type Binding struct {
 	Text          string
 	Entry, Output string
 	Channel       string
+	Local         *Local
+	Default       cty.Value
+	// Path names a file. MustExist says that the app chooses it, so that no fallback may hide a misspelt name.
+	Path      hclsyntax.Expression
+	MustExist bool
+	// MayOmit says that its fallbacks end in "omit".
+	MayOmit bool
 	// Else is used when the input is missing or null, or the entry absent.
 	// Without it the binding is required.
 	Else  hclsyntax.Expression
@@ -77,6 +95,8 @@ type compilation struct {
 	bindings map[string]*Binding
 	uses     []use
 	channels channelList
+	locals   map[localKey]*Local
+	traced   map[localUse]bool
 }
 
 // scope is a place in the registry where a binding can stand.
@@ -92,14 +112,23 @@ type scope struct {
 	optional bool
 	// unused is set in an argument that the module does not get.
 	unused bool
+	// deciding is set in an entry's condition, and defining in a local.
+	deciding, defining bool
+	// tracing is set where a local is followed for the schema's sake, and topLocals where that is one of the top level.
+	tracing, topLocals bool
 	// before is the binding whose fallback this is, or nil.
 	before *Binding
 }
 
 // newScope returns the scope of the registry's top level.
 func newScope(s *spec) scope {
-	c := &compilation{spec: s, List: &diag.List{}, bindings: map[string]*Binding{}, compilers: map[string]compileFunc{binding.Default: compileConst}}
+	c := &compilation{
+		spec: s, List: &diag.List{}, bindings: map[string]*Binding{}, locals: map[localKey]*Local{}, traced: map[localUse]bool{},
+		compilers: map[string]compileFunc{binding.Default: compileConst, binding.Omit: compileOmit},
+	}
+	idle := map[string]bool{localName: !s.hasLocals(), documentPrefixes[OuterItem]: !s.hasNestedCollection()}
 	for _, p := range prefixes {
+		p.Idle = idle[p.Prefix]
 		c.grammar, c.compilers[p.Prefix] = append(c.grammar, p.Rule), p.compile
 	}
 	return scope{compilation: c}
@@ -120,6 +149,7 @@ func (in scope) newBinding(kind BindingKind, e *binding.Expr, to target) *Bindin
 	if e.Else != nil {
 		in.before = b
 		b.Else = in.maybe().binding(e.Else, to)
+		b.MayOmit = in.bindingIn(b.Else).MayOmit
 	}
 	return b
 }
@@ -127,8 +157,23 @@ func (in scope) newBinding(kind BindingKind, e *binding.Expr, to target) *Bindin
 // bind adds a Binding to the registry, and returns a reference to it.
 func (in scope) bind(b *Binding) expression {
 	name := "b" + strconv.Itoa(len(in.bindings))
-	if !in.unused {
-		in.bindings[name] = b
+	if in.unused || in.tracing {
+		name = "_" + name
 	}
+	in.bindings[name] = b
 	return &hclsyntax.ScopeTraversalExpr{Traversal: traversal(bindingRoot, name, b.Range), SrcRange: b.Range}
+}
+
+// bindingIn returns the Binding that is all of an expression, or else an empty one.
+func (in scope) bindingIn(expr expression) *Binding {
+	if t, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && t.Traversal.RootName() == bindingRoot {
+		return in.bindings[addrs.NameAt(t.Traversal, 1)]
+	}
+	return &Binding{}
+}
+
+// evaluated returns the bindings that a walk may need.
+func (c *compilation) evaluated() map[string]*Binding {
+	maps.DeleteFunc(c.bindings, func(name string, _ *Binding) bool { return name[0] == '_' })
+	return c.bindings
 }

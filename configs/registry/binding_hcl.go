@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -18,7 +17,7 @@ import (
 var hclPrefix = prefix{binding.Rule{Prefix: "hcl", Form: binding.Code}, compileHCL}
 
 // hclObjects are the names by which HCL reads the documents.
-var hclObjects = map[string]Document{"app": AppFile, "item": AppItem, "const": Constants, "env": Environment}
+var hclObjects = map[string]Document{"app": AppFile, "item": AppItem, "parent": OuterItem, "const": Constants, "env": Environment}
 
 func compileHCL(in scope, e *binding.Expr, to target) expression {
 	// A conditional or a try may never reach what the expression names.
@@ -35,8 +34,8 @@ func compileHCL(in scope, e *binding.Expr, to target) expression {
 		return unknown(e.Arg.Range())
 	}
 	// A condition that is only a field reads it as a yaml: binding would.
-	if t, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && to.truth && t.Traversal.RootName() == bindingRoot {
-		in.bindings[addrs.NameAt(t.Traversal, 1)].truth = true
+	if to.truth {
+		in.bindingIn(expr).truth = true
 	}
 	return expr
 }
@@ -58,7 +57,7 @@ func withHoles(in scope, text yamldoc.Text, holes []binding.Hole, sensitive bool
 	return source.Copy(at, len(text.S))
 }
 
-// inputResolver turns the references to app, item, const and env into bindings.
+// inputResolver turns the references to app, item, parent, const and env into bindings.
 func inputResolver(in scope, sensitive bool) inline.Resolver {
 	return func(t hcl.Traversal) (expression, hcl.Traversal) {
 		if t.RootName() == bindingRoot {

@@ -12,10 +12,11 @@ import (
 	"github.com/tfexpand/tfexpand/configs/registry/internal/binding"
 )
 
-// These four prefixes read a path in a Document, as in yaml:routing.host.
+// These prefixes read a path in a Document, as in yaml:routing.host.
 var (
 	yamlPrefix     = inputPrefix(AppFile, "app", "var", "vars", "field", "input")
 	itemPrefix     = inputPrefix(AppItem)
+	parentPrefix   = inputPrefix(OuterItem)
 	envPrefix      = inputPrefix(Environment, "environment")
 	constantPrefix = inputPrefix(Constants)
 )
@@ -27,11 +28,15 @@ type Document uint8
 const (
 	AppFile Document = iota
 	AppItem
+	OuterItem
 	Constants
 	Environment
 )
 
-var documentPrefixes = [...]string{AppFile: "yaml", AppItem: "item", Constants: "constant", Environment: "env"}
+var documentPrefixes = [...]string{AppFile: "yaml", AppItem: "item", OuterItem: "parent", Constants: "constant", Environment: "env"}
+
+// IsItem reports a document that differs between the items of a collection.
+func (d Document) IsItem() bool { return d == AppItem || d == OuterItem }
 
 // Reads returns the document of an Input binding, and its path there.
 func (b *Binding) Reads() (Document, []string) { return b.from, b.path }
@@ -59,7 +64,11 @@ func finishInput(in scope, b *Binding, to target) {
 		b.convert = in.entry.legacy.convert
 	}
 	b.Text = cmp.Or(b.Text, documentPrefixes[b.from]+":"+strings.Join(b.path, "."))
-	if !checkInput(in, b) || len(b.path) == 0 {
+	if !checkInput(in, b) {
+		return
+	}
+	if len(b.path) == 0 {
+		in.uses = append(in.uses, use{from: b.from, entry: in.entry, optional: true})
 		return
 	}
 	if preset := aws.Lookup(b.path[0]).Default; b.Else == nil && b.from == Environment && preset != "" {
@@ -67,14 +76,15 @@ func finishInput(in scope, b *Binding, to target) {
 			b.Else = literal(cty.True, b.Range)
 		}
 	}
-	// The schema shows a literal fallback as the field's default. After default:null, it shows the variable's own.
+	// The schema shows a literal fallback as the field's default. After default:null or omit, it shows the variable's own.
 	if fallback, ok := b.Else.(*hclsyntax.LiteralValueExpr); !ok {
-		to.fallback = cty.NilVal
+		to.fallback = in.bindingIn(b.Else).Default
 	} else if fallback.Val.IsKnown() && !fallback.Val.IsNull() {
 		to.fallback = fallback.Val
 	}
 	in.uses = append(in.uses, use{
 		from: b.from, path: b.path, at: b.Range, to: to, entry: in.entry,
+		decides: in.deciding, defines: in.defining,
 		optional:    b.Else != nil || in.optional,
 		conditional: in.conditional || in.item && b.from != AppItem,
 	})
@@ -85,6 +95,8 @@ func checkInput(in scope, b *Binding) bool {
 	switch {
 	case b.from == AppItem && !in.item:
 		in.Fail(b.Range, "Binding out of place", `There is no item here. Only the instances of an entry with "cardinality: collection" have one.`)
+	case b.from == OuterItem && (!in.item || in.entry.collection.Outer == nil):
+		in.Fail(b.Range, "Binding out of place", `There is no outer item here. Only a collection with a yaml_list such as topics[].subscriptions has one. If this is text, put "const:" before it.`)
 	case b.from == Environment && (len(b.path) != 1 || b.ty != cty.DynamicPseudoType && !b.ty.IsPrimitiveType()):
 		in.Fail(b.Range, "Invalid binding", `An environment variable is read by its name, and is text. To make a list of one, write hcl:split(",", ${env:NAME}).`)
 	case b.from == Constants && len(b.path) > 0 && !hasConstant(in, b):

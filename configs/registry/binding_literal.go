@@ -21,7 +21,7 @@ var (
 // compileConst compiles the text after const: or default:.
 func compileConst(in scope, e *binding.Expr, to target) expression {
 	text, trimmed := e.Arg, strings.TrimSpace(e.Arg.S)
-	empty := (trimmed == "[]" || trimmed == "{}") && (in.entry == nil || !in.entry.legacy.emptyIsText)
+	empty := trimmed == "[]" || trimmed == "{}"
 	switch {
 	case trimmed == "null":
 		return literal(cty.NullVal(cty.DynamicPseudoType), text.Range())
@@ -48,7 +48,7 @@ func compileList(in scope, e *binding.Expr, to target) expression {
 	case e.Arg.S != "":
 		tuple.Exprs = []expression{compileHCL(in, e, member)}
 	}
-	return tuple
+	return in.sparse(tuple, tuple.Exprs)
 }
 
 // compileExpr compiles an expr: binding. As in HCL, a template that is one ${...} and nothing else has that value, of any type.

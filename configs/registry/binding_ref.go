@@ -38,7 +38,7 @@ func compileOwnOutput(in scope, e *binding.Expr, to target) expression {
 		b.Entry, b.Output = in.entry.id, e.Arg.S
 		checkOutput(in.List, in.entry, b.Output, b.Range)
 	} else {
-		in.Fail(b.Range, "Binding out of place", "Only an entry's assert and unique can read its own outputs. Use ref:ID.OUTPUT for another entry's.")
+		in.Fail(b.Range, "Binding out of place", "Only an entry's exports and rules can read its own outputs, directly or through a local. Use ref:ID.OUTPUT for another entry's.")
 	}
 	return in.bind(b)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
@@ -27,8 +28,9 @@ func compile(s *spec, platform fs.FS) (*Registry, []use, hcl.Diagnostics) {
 	r.Templates = lists.Map(s.doc.Get("files").Maps(), func(n *yamldoc.Node) *Template { return compileTemplate(in, n) })
 	r.Asserts, r.Uniques = compileRules(in, s.doc)
 	r.NameFields = compileNameFields(in, s.doc)
+	r.Locals = compileLocals(in)
 	r.Channels = compileChannels(in)
-	r.Bindings = in.bindings
+	r.Bindings = in.evaluated()
 	return r, in.uses, in.Diagnostics()
 }
 
@@ -44,8 +46,9 @@ func compileEntry(in scope, e *entrySpec) *Entry {
 		collection: e.collection,
 	}
 	in.entry, in.item = e, entry.Collection
+	in.deciding = true
 	entry.Condition = compileCondition(in, n.Get("condition"))
-	in.conditional = entry.Condition != nil
+	in.deciding, in.conditional = false, entry.Condition != nil
 	entry.Call.Arguments = compileArguments(in)
 	entry.Call.Providers = compileProviders(in.List, n.Get("providers"))
 	entry.Call.DependsOn = compileDependsOn(in)
@@ -57,7 +60,8 @@ func compileEntry(in scope, e *entrySpec) *Entry {
 		checkCall(in.List, e, entry.Call)
 		entry.Resources = compileResourceRules(in.List, e, entry.Unroll)
 		entry.Import = compileImport(in)
-		entry.Data = compileData(in.List, e, entry.Import)
+		entry.Data = compileData(in.List, e, entry.Import.Resource)
+		entry.Past = compilePast(in)
 	}
 	entry.Extra = compileExtraData(in)
 
@@ -77,7 +81,7 @@ func compileArguments(in scope) (arguments []*configs.Item) {
 		// It feeds nothing, but may still have errors, and name fields that apps have.
 		spare := in.maybe()
 		spare.unused = arg.unused
-		spare.value(arg.Value, anything)
+		spare.value(arg.Value, target{ty: cty.DynamicPseudoType, omittable: true})
 	}
 	return arguments
 }
@@ -125,7 +129,7 @@ func compileProviders(d *diag.List, n *yamldoc.Node) (passed []configs.PassedPro
 	ref := func(n *yamldoc.Node) configs.ProviderRef {
 		name, alias, aliased := strings.Cut(n.Or(""), ".")
 		if n.Is(yamldoc.Scalar) && (!schema.ValidName(name) || aliased && !schema.ValidName(alias)) {
-			d.Fail(n.Range, "Invalid provider reference", "Write a provider's name, and after a dot its alias if it has one, as in aws.west.")
+			d.Fail(n.Range, "Invalid provider reference", "Write a provider's name, and after a dot its alias if it has one, as in NAME.ALIAS.")
 		}
 		return configs.ProviderRef{Name: name, Alias: alias}
 	}

@@ -50,31 +50,42 @@ func (l *channelList) names(match func(*channel) bool) []string {
 }
 
 func compileExports(in scope, rename string) (exports []*Export) {
-	add := func(channel string, output *yamldoc.Node, key expression, at hcl.Range) {
-		if output.Is(yamldoc.Scalar) {
+	in.ownOutputs = true
+	add := func(channel string, output, value *yamldoc.Node, key expression, at hcl.Range) {
+		export := &Export{Channel: channel, Output: output.Or(""), Key: key, Range: at}
+		switch {
+		case value != nil && output != nil:
+			in.Fail(value.Range, "Export has two values", `An export has an "output" or a "value", and not both. A value can read the output, as output:%s.`, output.Or("NAME"))
+		case value != nil:
+			export.Value = in.value(value, target{ty: cty.DynamicPseudoType, omittable: true})
+		case output.Is(yamldoc.Scalar):
 			checkOutput(in.List, in.entry, output.Text, output.Range)
 		}
 		if key == nil && !in.item {
-			key = literal(cty.StringVal(rename), at)
+			export.Key = literal(cty.StringVal(rename), at)
 		}
 		in.channels.add(channel, at).exported = true
-		exports = append(exports, &Export{Channel: channel, Output: output.Or(""), Key: key, Range: at})
+		exports = append(exports, export)
 	}
 	for _, pair := range in.entry.node.Get("exports").Members() {
 		name := decodeName(in.List, pair.Key)
 		if name != envVarExport && pair.Value.Flag(false) {
-			add(name, pair.Key, nil, pair.Key.Range)
+			add(name, pair.Key, nil, nil, pair.Key.Range)
 		}
 		for _, n := range pair.Value.Maps() {
-			switch output := n.Get("output"); {
+			output, value := n.Get("output"), n.Get("value")
+			if checked := &in.spec.checker; output.Absent() && value == nil && checked.MissingKeyError(n, "output") == nil && checked.MissingKeyError(n, "value") == nil {
+				in.Fail(n.Range, "Missing required key", `An export needs the key "output", for one of the module's outputs, or "value", for a binding.`)
+			}
+			switch {
 			case name == envVarExport && n.Get("target").Or("") == "secrets":
-				add(secretChannel, output, envVarKey(in, n), n.Range)
+				add(secretChannel, output, value, envVarKey(in, n), n.Range)
 			case name == envVarExport:
-				add(envChannel, output, envVarKey(in, n), n.Range)
+				add(envChannel, output, value, envVarKey(in, n), n.Range)
 			case n.Get("key").Is(yamldoc.Scalar):
-				add(name, output, in.value(n.Get("key"), target{ty: cty.String}), n.Range)
+				add(name, output, value, in.value(n.Get("key"), target{ty: cty.String, omittable: true}), n.Range)
 			default:
-				add(name, output, nil, n.Range)
+				add(name, output, value, nil, n.Range)
 			}
 		}
 	}
@@ -93,7 +104,7 @@ func envVarKey(in scope, export *yamldoc.Node) expression {
 		b.from = AppFile
 	}
 	b.Else = literal(cty.NullVal(cty.String), b.Range)
-	finishInput(in, b, target{ty: cty.String, description: "The environment variable that receives the " + export.Get("output").Or("output") + "."})
+	finishInput(in, b, target{ty: cty.String, description: "The environment variable that receives the " + export.Get("output").Or("value") + "."})
 	return in.bind(b)
 }
 

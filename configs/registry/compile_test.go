@@ -55,7 +55,7 @@ func TestResourceRules(t *testing.T) {
       terraform_data.this: {unroll: false}
       terraform_data.each: {name: "{prefix}_{key}"}`)
 	equal(t, "constructs", fmt.Sprint(r.Entries[0].Resources),
-		"map[terraform_data.each:{true policy_{snake_key}} terraform_data.this:{true } data.terraform_remote_state.this:{true }]")
+		"map[data.terraform_remote_state.this:{true } terraform_data.each:{true policy_{snake_key}} terraform_data.this:{true }]")
 	equal(t, "resources", fmt.Sprint(r.Entries[1].Resources), "map[terraform_data.each:{true {prefix}_{key}} terraform_data.this:{false }]")
 }
 
@@ -159,7 +159,7 @@ entries:
 		got = append(got, fmt.Sprintf("%s:%d %s", diag.Subject.Filename, diag.Subject.Start.Line, diag.Summary))
 	}
 	equal(t, "warnings", strings.Join(got, "; "), "registry.yaml:3 Required variable not bound; registry.yaml:7 Variable not declared; "+
-		"registry.yaml:7 Variable not declared; modules/old/extra.tf:1 File was ignored before")
+		"registry.yaml:7 Binding has no effect; modules/old/extra.tf:1 File was ignored before")
 	if r == nil {
 		t.Fatal("the warnings were errors")
 	}
@@ -208,7 +208,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		compileSchema(t, r.JSONSchema())
 		r.Markdown()
-		if _, diags := registry.ParseApp("app.yaml", r.Starter("a", "b")); diags.HasErrors() && diags[0].Summary != "Empty file" {
+		if _, diags := registry.ParseApp("app.yaml", r.Starter("a", "b", nil)); diags.HasErrors() && diags[0].Summary != "Empty file" {
 			t.Fatalf("the starter does not parse: %v", diags)
 		}
 		in, _ := check(r, app, registry.Settings{})

@@ -27,13 +27,18 @@ type target struct {
 	description string
 	// fallback is the variable's own default, if passing null selects it.
 	fallback cty.Value
+	// choices are the only values that the variable's validation accepts, or nil.
+	choices []string
+	// omittable says that it can do without a value, and then takes absent, or null.
+	omittable bool
+	absent    cty.Value
 }
 
 var anything = target{ty: cty.DynamicPseudoType}
 
 func targetOf(v *configs.Variable) target {
-	to := target{ty: v.Constraint, defaults: v.Defaults, whole: true, sensitive: v.Sensitive, description: v.Description}
-	if !v.Required && !v.Nullable {
+	to := target{ty: v.Constraint, defaults: v.Defaults, whole: true, sensitive: v.Sensitive, description: v.Description, choices: v.Choices()}
+	if to.omittable, to.absent = !v.Required, v.Default; !v.Required && !v.Nullable {
 		to.fallback = v.Default
 	}
 	return to
@@ -41,9 +46,12 @@ func targetOf(v *configs.Variable) target {
 
 // part returns the target of a member. Key finds the defaults of its optional attributes.
 func (to target) part(ty cty.Type, key string) target {
-	member := target{ty: ty, whole: to.whole, sensitive: to.sensitive}
+	member := target{ty: ty, whole: to.whole, sensitive: to.sensitive, omittable: !to.ty.IsTupleType()}
+	if to.ty.IsObjectType() && to.ty.HasAttribute(key) {
+		member.omittable = to.ty.AttributeOptional(key)
+	}
 	if to.defaults != nil {
-		member.defaults = to.defaults.Children[key]
+		member.defaults, member.absent = to.defaults.Children[key], to.defaults.DefaultValues[key]
 	}
 	return member
 }
@@ -70,7 +78,7 @@ func (in scope) value(n *yamldoc.Node, to target) expression {
 		for i, item := range n.Items {
 			tuple.Exprs = append(tuple.Exprs, in.value(item, to.part(schema.ElementType(to.ty, i), "")))
 		}
-		return tuple
+		return in.sparse(tuple, tuple.Exprs)
 	case yamldoc.Map:
 		in.fits(to.takesMap(), n.Range, to, "a map")
 		return in.object(n, to)
@@ -115,7 +123,7 @@ func (in scope) object(n *yamldoc.Node, to target) expression {
 			in.Fail(n.Range, "Missing attribute", "The variable's type needs the attribute %q. Give it a binding.", attr)
 		}
 	}
-	return object
+	return in.sparse(object, lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) expression { return item.ValueExpr }))
 }
 
 // scalar compiles text that is the value itself.

@@ -25,6 +25,8 @@ type spec struct {
 	// constants is a map, even if the registry has none.
 	constants *yamldoc.Node
 	entries   []*entrySpec
+	// collections are those of the entries, and one for each outer list that no entry takes. An outer one comes before those inside it.
+	collections []collectionSpec
 	// checker has checked doc, and knows which nodes have errors and which lines hold secrets.
 	checker schema.Checker
 }
@@ -81,6 +83,7 @@ func decode(l *configs.Loader, name string, src []byte) (*spec, hcl.Diagnostics)
 		files = append(files, n.Get("name"))
 	}
 	checkOutputFiles(&d, files)
+	s.nestCollections()
 	return s, slices.Concat(s.checker.Diags, diags, d.Diagnostics())
 }
 
@@ -124,53 +127,6 @@ func decodeName(d *diag.List, n *yamldoc.Node) string {
 
 func textsOf(scalars []*yamldoc.Node) []string {
 	return lists.Map(scalars, func(n *yamldoc.Node) string { return n.Text })
-}
-
-// decodeCollection returns nil for a singleton.
-func decodeCollection(d *diag.List, checked *schema.Checker, e *entrySpec) *schema.Collection {
-	n := e.node
-	if checked.ErrorIn(n.Get("cardinality")) != nil || checked.MissingKeyError(n, "cardinality") != nil {
-		// It may have been meant as a collection, so its item: bindings must not give more errors.
-		return &schema.Collection{}
-	}
-	if n.Get("cardinality").Or("") != "collection" {
-		for _, pair := range n.Pairs {
-			if slices.Contains([]string{"yaml_list", "instance_key", "engine_filter", "filter", "import"}, pair.Key.Text) && !pair.Value.Absent() {
-				d.Fail(pair.Key.Range, "Not a collection", `Only an entry with "cardinality: collection" has the key %q. Add that line, or remove this key.`, pair.Key.Text)
-			}
-		}
-		return nil
-	}
-	if key := n.Get("instance_key"); len(decodeFieldPath(d, key)) > 1 {
-		d.Fail(key.Range, "Invalid path", "The instance_key is a field of the item itself, so it has no dots.")
-	}
-	if n.Get("yaml_list").Absent() && checked.MissingKeyError(n, "yaml_list") == nil {
-		d.Fail(e.at, "Missing required key", `A collection needs the key "yaml_list": the path of its list in app.yaml.`)
-	}
-	return &schema.Collection{
-		Name:        e.id,
-		Description: n.Get("description").Or(""),
-		List:        decodeFieldPath(d, n.Get("yaml_list")),
-		Key:         n.Get("instance_key").Or("name"),
-		Filters:     decodeFilters(d, checked, n.Get("filter")),
-	}
-}
-
-func decodeFilters(d *diag.List, checked *schema.Checker, n *yamldoc.Node) (filters []schema.Filter) {
-	for _, pair := range n.Members() {
-		values := pair.Value
-		if values.Is(yamldoc.Map) {
-			values = values.Get("equals")
-		}
-		filter := schema.Filter{Path: decodeFieldPath(d, pair.Key), Equals: textsOf(values.Scalars()), Default: pair.Value.Get("default").Or("")}
-		if len(filter.Equals) == 0 && checked.ErrorIn(pair.Value) == nil {
-			d.Fail(pair.Key.Range, "Empty filter", "No item would pass. Give the value that %s must have, or a list of them.", pair.Key.Text)
-		}
-		if filter.Path != nil && len(filter.Equals) > 0 {
-			filters = append(filters, filter)
-		}
-	}
-	return filters
 }
 
 // LoadModules reads the modules of a registry and no more, so that the loader's
@@ -260,17 +216,4 @@ func checkOutputFiles(d *diag.List, names []*yamldoc.Node) {
 			d.Fail(n.Range, summary, "On macOS and Windows %q is the same file as %q, on line %d. Spell both alike.", n.Text, first.Text, first.Range.Start.Line)
 		}
 	}
-}
-
-// decodeFieldPath splits names joined by dots. It is nil if there is no scalar, and after an error.
-func decodeFieldPath(d *diag.List, n *yamldoc.Node) []string {
-	if !n.Is(yamldoc.Scalar) {
-		return nil
-	}
-	names := strings.Split(n.Text, ".")
-	if slices.Contains(names, "") || strings.ContainsAny(n.Text, " \t\n[]{}|:") {
-		d.Fail(n.Range, "Invalid path", "Write the names of fields joined by dots, as in resources.buckets, without a prefix.")
-		return nil
-	}
-	return names
 }

@@ -2,16 +2,16 @@ package registry
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
-	"github.com/tfexpand/tfexpand/configs/registry/internal/inline"
+	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
 // use is one place where the registry reads a field of a document.
@@ -24,6 +24,8 @@ type use struct {
 	entry *entrySpec
 	// No app needs an optional field. Only the apps that have the entry need a conditional one.
 	optional, conditional bool
+	// decides is set in an entry's condition. Defines is set in a local, whose readers have uses of their own.
+	decides, defines bool
 }
 
 // schemas say what the documents that bindings read may hold.
@@ -31,6 +33,10 @@ type schemas struct {
 	app, constants, env *schema.Field
 	// ownFields are those of deploy_to, allow_destroy and forget that the registry does not read itself.
 	ownFields []string
+	// dependent has, by an entry's id, the fields that count only if the app has that entry.
+	dependent map[string]dependentFields
+	// renames are in the order in which they apply.
+	renames []rename
 }
 
 // deriver adds to the schemas, and reports uses that conflict.
@@ -46,20 +52,23 @@ func derive(s *spec, uses []use) (schemas, hcl.Diagnostics) {
 		constants: &schema.Field{Map: true, Open: true},
 		env:       &schema.Field{Map: true},
 	}}
-	for _, e := range s.entries {
-		if e.collection != nil {
-			d.addCollection(e.collection, e.node.Get("yaml_list"))
-		}
+	for _, c := range s.collections {
+		d.addCollection(c.Collection, c.at)
 	}
+	d.dependent = findDependentFields(uses)
+	// A whole document, as in hcl:keys(app), adds no field.
+	uses = lists.Filter(uses, func(u use) bool { return len(u.path) > 0 })
 	for _, u := range uses {
 		d.addUse(u)
 	}
 	for _, n := range s.doc.Get("ignore").Scalars() {
 		d.changeAll(n, func(f *schema.Field) { f.Ignored = true })
 	}
-	for _, pair := range s.doc.Get("fields").Members() {
-		d.addDeclared(pair)
+	d.addDeclared(s.doc.Get("fields").Members())
+	for _, u := range uses {
+		d.require(u)
 	}
+	d.addValidated(uses)
 	// Every app may have these two, whatever the registry reads.
 	for _, name := range [...]string{nameField, teamField} {
 		if d.app.Lookup(name) == nil {
@@ -71,10 +80,14 @@ func derive(s *spec, uses []use) (schemas, hcl.Diagnostics) {
 	return d.schemas, d.Diagnostics()
 }
 
-func (d *deriver) addCollection(c *schema.Collection, listKey *yamldoc.Node) {
+func (d *deriver) addCollection(c *schema.Collection, at hcl.Range) {
 	c.Item, c.Shared = &schema.Field{Map: true, Noun: schema.WithArticle(c.Name)}, &schema.Field{}
+	root := d.app
+	if c.Outer != nil {
+		root = c.Outer.Shared
+	}
 	if c.List != nil {
-		d.change(d.app, c.List, listKey.Range, func(list *schema.Field) {
+		d.change(root, c.List.Last(), at, func(list *schema.Field) {
 			c.Shared, list.Collections = list.Element(), append(list.Collections, c)
 			c.Shared.Map = true
 		})
@@ -98,16 +111,28 @@ func (d *deriver) addCollection(c *schema.Collection, listKey *yamldoc.Node) {
 	}
 }
 
-func (d *deriver) addUse(u use) {
-	root, to := d.app, u.to
+// rootOf returns the field at which a use's path starts.
+func (d *deriver) rootOf(u use) *schema.Field {
 	switch u.from {
 	case AppItem:
-		root = u.entry.collection.Item
+		// A list that another collection takes is one field, whoever reads it.
+		if c := u.entry.collection; c.Shared.Lookup(u.path[0]).HasCollections() {
+			return c.Shared
+		}
+		return u.entry.collection.Item
+	case OuterItem:
+		return u.entry.collection.Outer.Shared
 	case Constants:
-		root = d.constants
+		return d.constants
 	case Environment:
-		root = d.env
+		return d.env
+	default:
+		return d.app
 	}
+}
+
+func (d *deriver) addUse(u use) {
+	root, to := d.rootOf(u), u.to
 	d.change(root, u.path, u.at, func(f *schema.Field) {
 		if to.whole || !to.dynamic() {
 			f.Expect(to.ty, to.defaults)
@@ -115,39 +140,54 @@ func (d *deriver) addUse(u use) {
 		f.Sensitive = f.Sensitive || to.sensitive
 		f.PrefersBool = f.PrefersBool || to.truth || !to.fallback.IsNull() && to.fallback.Type() == cty.Bool
 		f.Document(to.description, to.fallback)
+		if u.entry != nil && u.entry.legacy.anyShape {
+			allowAnyShape(root, u.path)
+		}
 	})
-	switch {
-	case u.optional:
+}
+
+// require marks the field of a use that needs a value, and those around it. A default under fields gives it one.
+func (d *deriver) require(u use) {
+	root := d.rootOf(u)
+	along := make(schema.Set, len(u.path))
+	for i := range u.path {
+		along[i] = root.At(u.path[:i+1])
+	}
+	switch f := along[len(along)-1]; {
+	case u.optional || along.Preset() != nil:
 	case !u.conditional:
-		for i := range u.path {
-			root.At(u.path[:i+1]).RequiredByBinding = true
+		for _, f := range along {
+			f.RequiredByBinding = true
 		}
 	case u.entry != nil:
-		f := root.At(u.path)
 		f.RequiredFor = cmp.Or(f.RequiredFor, u.entry.id)
 	}
 }
 
-// addDeclared adds one member of the registry's fields key.
-func (d *deriver) addDeclared(declared yamldoc.Pair) {
-	n, ty := declared.Value, cty.NilType
-	if written := n.Get("type"); written.Is(yamldoc.Scalar) {
-		if expr, diags := inline.New(written.Located()).Copy(0, len(written.Text)).Expression(nil); d.Add(diags...) {
-			ty, diags = typeexpr.TypeConstraint(expr)
-			d.Add(diags...)
+// addValidated gives a field the values that its variables' validations list, unless an app could have an entry that takes others too.
+func (d *deriver) addValidated(uses []use) {
+	type reading struct {
+		field *schema.Field
+		entry *entrySpec
+	}
+	uses = lists.Filter(uses, func(u use) bool { return u.from == AppFile || u.from == AppItem && !u.isFiltered() })
+	validated := map[reading]bool{}
+	for _, u := range uses {
+		if f := d.rootOf(u).At(u.path); u.to.choices != nil {
+			f.Validated, validated[reading{f, u.entry}] = lists.Union(f.Validated, u.to.choices), true
+			validated[reading{field: f}] = validated[reading{field: f}] || !u.conditional
 		}
 	}
-	d.changeAll(declared.Key, func(f *schema.Field) {
-		if ty != cty.NilType {
-			f.Expect(ty, nil)
+	for _, u := range uses {
+		if f := d.rootOf(u).At(u.path); !validated[reading{field: f}] && !validated[reading{f, u.entry}] {
+			f.Validated = nil
 		}
-		if choices := n.Get("choices").Scalars(); len(choices) > 0 {
-			f.Expect(cty.String, nil)
-			f.Choices = textsOf(choices)
-		}
-		f.Description = strings.TrimSpace(n.Get("description").Or(f.Description))
-		f.Required = f.Required || n.Get("required").Flag(false)
-	})
+	}
+}
+
+// isFiltered reports an item's field that a filter tests, and which may be in any letter case.
+func (u use) isFiltered() bool {
+	return slices.ContainsFunc(u.entry.collection.Filters, func(f schema.Filter) bool { return slices.Equal(f.Path, u.path) })
 }
 
 // change applies a change to the field at a path. It is an error if no value could then satisfy every use of the field.
@@ -165,12 +205,9 @@ func (d *deriver) change(root *schema.Field, path []string, at hcl.Range, apply 
 
 // changeAll changes the app's fields at a path such as topics[].owner, in which [] stands for a list's items.
 func (d *deriver) changeAll(n *yamldoc.Node, apply func(*schema.Field)) {
-	var segments [][]string
-	for segment := range strings.SplitSeq(n.Text, "[].") {
-		path := decodeFieldPath(&d.List, &yamldoc.Node{Kind: yamldoc.Scalar, Text: segment, Range: n.Range})
-		if segments = append(segments, path); path == nil {
-			return
-		}
+	segments := decodeItemPath(&d.List, n)
+	if segments == nil {
+		return
 	}
 	var descend func(root *schema.Field, segments [][]string)
 	descend = func(root *schema.Field, segments [][]string) {

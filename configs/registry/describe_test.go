@@ -152,7 +152,7 @@ func TestFormatSchema(t *testing.T) {
 	const entry = "version: 1\nentries: [{id: a, module_path: m, output_file: a.tf, "
 	for _, src := range []string{
 		"entries: []", "version: 2\nentries: []", "version: 1\nentries: [{id: a}]",
-		entry + "var: {}}]", entry + "cardinality: many}]", entry + "exports: {env_var: true}}]", entry + "exports: {a: {key: b}}}]",
+		entry + "var: {}}]", entry + "cardinality: many}]", entry + "exports: {env_var: true}}]", entry + "exports: {a: {kee: b}}}]",
 	} {
 		if validate(t, s, []byte(src)) == nil {
 			t.Errorf("accepted %q", src)
@@ -173,7 +173,7 @@ func TestMarkdown(t *testing.T) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
 		}
 	}
-	for _, text := range [][]byte{r.Markdown(), r.JSONSchema(), r.Starter("a", "b")} {
+	for _, text := range [][]byte{r.Markdown(), r.JSONSchema(), r.Starter("a", "b", nil)} {
 		if bytes.Contains(text, []byte("hunter2")) {
 			t.Errorf("a sensitive default is shown:\n%s", text)
 		}
@@ -183,7 +183,7 @@ func TestMarkdown(t *testing.T) {
 func TestStarter(t *testing.T) {
 	for _, r := range []*registry.Registry{loadFS(t, platform.FS()), mustLoad(t, varied)} {
 		s := compileSchema(t, r.JSONSchema())
-		_, starter, _ := bytes.Cut(r.Starter("007", "a: #b"), []byte("\n\n"))
+		_, starter, _ := bytes.Cut(r.Starter("007", "a: #b", nil), []byte("\n\n"))
 		for _, src := range [][]byte{starter, regexp.MustCompile(`(?m)^# `).ReplaceAll(starter, nil)} {
 			if _, diags := check(r, string(src), registry.Settings{}); len(diags) > 0 {
 				t.Errorf("%v in\n%s", diags, src)

@@ -134,7 +134,7 @@ func (r *Registry) checkAgainstProject(a *App, p *project.Project) hcl.Diagnosti
 			d.Add(p.Unknown(env.Key.Text, env.Key.Range))
 			continue
 		}
-		for _, v := range aws.Variables {
+		for _, v := range r.settings() {
 			if own := env.Value.Get(v.Field); own != nil && r.app.Lookup(v.Field) == nil && own.Or("") != shared.Setting(v.Field).Or("") {
 				d.Fail(own.Range, "Set for all apps", "The %s of %q is for %s to set, on line %d. Set it there, and delete it here.", v.Noun, shared.Key, p.File, shared.Range.Start.Line)
 			}
@@ -148,7 +148,7 @@ func (r *Registry) environmentSchema() *schema.Field {
 	merged := *r.app
 	merged.Noun = "An environment"
 	merged.Attrs = lists.Filter(r.app.Attrs, func(f *schema.Field) bool { return f.Name != deployToField || !slices.Contains(r.ownFields, f.Name) })
-	for _, v := range aws.Variables {
+	for _, v := range r.settings() {
 		if r.app.Lookup(v.Field) == nil {
 			merged.Attrs = append(merged.Attrs, schema.Text(v.Field, "The environment's "+v.Noun+", in place of "+v.Name+"."))
 		}
@@ -156,11 +156,41 @@ func (r *Registry) environmentSchema() *schema.Field {
 	return &merged
 }
 
+// settings returns the variables that an environment can set, as far as the registry reads them.
+func (r *Registry) settings() []aws.Variable {
+	return lists.Filter(aws.Variables, func(v aws.Variable) bool { return r.env.Lookup(v.Name) != nil })
+}
+
+func (r *Registry) unreadSettings() []aws.Variable {
+	return lists.Filter(aws.Variables, func(v aws.Variable) bool { return r.env.Lookup(v.Name) == nil && r.app.Lookup(v.Field) == nil })
+}
+
+// checkSettings refuses an account or a region that would change nothing, so that nobody believes that the app is deployed there.
+func (r *Registry) checkSettings(a *App, elsewhere []string) (diags hcl.Diagnostics) {
+	for _, env := range a.environments {
+		for _, v := range r.unreadSettings() {
+			if n := env.Value.Get(v.Field); !n.Absent() && !slices.Contains(elsewhere, env.Key.Text) {
+				diags = append(diags, diag.Error(n.Range, "Setting has no effect",
+					"This platform does not read an environment's %s, so %q would be deployed where the others are. Delete the key, or have the registry read yaml:%[1]s.", v.Field, env.Key.Text))
+			}
+		}
+	}
+	return diags
+}
+
+// Settings returns the keys of an environment, such as its region, that have an effect on this platform.
+func (r *Registry) Settings() []string {
+	return lists.Map(r.settings(), func(v aws.Variable) string { return v.Field })
+}
+
 // checkApp checks the app and its environments, so that a mistake is found by any run, and keeps the chosen
 // one. Only that one has to be complete. It leaves out the environments whose fields are another platform's.
 func (in *Inputs) checkApp(a *App, elsewhere []string) {
 	r, c, chosen := in.registry, &in.checker, in.environment
 	merged := r.environmentSchema()
+	for _, v := range r.unreadSettings() {
+		merged.Attr(v.Field).Ignored = true // checkSettings says more than that it is unknown.
+	}
 	c.Partial = chosen.name != nil
 	c.Check(r.app, a.base, "")
 	in.app, in.taken, c.Partial = a.base, c.Items, true
@@ -224,8 +254,8 @@ func (in *Inputs) checkNames(a *App) hcl.Diagnostics {
 // resource can be adopted by one state only.
 func (r *Registry) withoutImports(app *yamldoc.Node) *yamldoc.Node {
 	for _, e := range r.Entries {
-		if e.Import.Type != "" {
-			app = app.WithEach(e.collection.List, func(item *yamldoc.Node) *yamldoc.Node { return item.Without(schema.Import) })
+		if e.Imports() {
+			app = inEachItem(app, e.collection.List, func(item *yamldoc.Node) *yamldoc.Node { return item.Without(schema.Import) })
 		}
 	}
 	return app

@@ -90,7 +90,7 @@ func TestEnvironmentWithoutNamesOfItsOwn(t *testing.T) {
 		{"APP_ENVIRONMENT", "bare", false}, {"AWS_ACCOUNT_ID", "own", false}, {"AWS_ACCOUNT_ID", "", false},
 		{"AWS_ACCOUNT_ID", "first", true}, {"AWS_ACCOUNT_ID", "bare", true},
 	} {
-		r := mustLoad(t, "entries: []\nfiles:\n  - name: b.tf\n    template: |\n      locals { a = ${env:"+test.variable+"|default:} }")
+		r := mustLoad(t, "entries: []\nfiles:\n  - name: b.tf\n    template: |\n      locals { a = ${env:"+test.variable+"|default:} }\n      locals { b = ${env:AWS_ACCOUNT_ID|default:} }")
 		_, diags := check(r, app, registry.Settings{Environment: test.environment})
 		if strings.Contains(diags.Error(), "no names of its own") != test.warns || diags.HasErrors() {
 			t.Errorf("%+v: got %v", test, diags)

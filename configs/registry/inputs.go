@@ -2,10 +2,8 @@ package registry
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/schema"
@@ -16,9 +14,12 @@ import (
 // Inputs is one app in one environment, checked against the registry's schema.
 // It is safe for concurrent use.
 type Inputs struct {
-	registry            *Registry
-	checker             schema.Checker
-	project             *project.Project
+	registry *Registry
+	checker  schema.Checker
+	project  *project.Project
+	// overlays are the app's changes for all its environments.
+	overlays            []yamldoc.Pair
+	folder              Folder
 	environment         environment
 	app, constants, env *yamldoc.Node
 	// setByApp has the path in app.yaml for each environment variable that the app sets.
@@ -27,33 +28,20 @@ type Inputs struct {
 	items    map[*Entry][]*Item
 }
 
-// Item is one member of a list that a collection entry takes.
-type Item struct {
-	Key         string
-	RenamedFrom []string
-	// ImportID is the existing resource to adopt, if any.
-	ImportID string
-	Range    hcl.Range
-
-	node       *yamldoc.Node
-	collection *schema.Collection
-	// name is its path in app.yaml.
-	name string
-}
-
 // Inputs checks an app against the schema. After errors in single fields it
 // still returns Inputs, so that a walk can find the others in the same run.
 // It is nil for an unknown environment, and after too many errors.
 func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
+	a, renaming := r.withRenames(a, s.Elsewhere)
 	chosen, d := r.chooseEnvironment(a, s)
 	if d != nil {
 		return nil, hcl.Diagnostics{d}
 	}
-	in := &Inputs{registry: r, project: s.Project, environment: chosen, checker: schema.Checker{KeyNoun: "field"}, items: map[*Entry][]*Item{}}
+	in := &Inputs{registry: r, project: s.Project, folder: s.Folder, overlays: a.environments, environment: chosen, checker: schema.Checker{KeyNoun: "field"}, items: map[*Entry][]*Item{}}
 	in.checkApp(a, s.Elsewhere)
-	diags := slices.Concat(r.checkAgainstProject(a, s.Project), in.readVariables(s), in.readConstants(s.Constants), in.checkNames(a))
+	diags := slices.Concat(renaming, r.checkSettings(a, s.Elsewhere), r.checkAgainstProject(a, s.Project), in.readVariables(s), in.readConstants(s.Constants), in.checkNames(a))
 	for _, e := range r.Entries {
-		in.takeItems(e)
+		diags = append(diags, in.takeItems(e)...)
 	}
 	diags = inOrder(a.base.Range.Filename, slices.Concat(in.checker.Diags, diags))
 	if in.Conceal(diags); in.checker.Stopped() {
@@ -63,22 +51,6 @@ func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
 	}
 	return in, diags
 }
-
-func (in *Inputs) takeItems(e *Entry) {
-	for _, taken := range in.taken[e.collection] {
-		item := &Item{
-			Key: taken.Key, RenamedFrom: taken.RenamedFrom, Range: taken.Node.Get(e.collection.Key).Range,
-			node: taken.Node, collection: e.collection, name: strings.Join(e.collection.List, ".") + "[" + taken.Key + "]",
-		}
-		if e.Import.Type != "" {
-			item.ImportID = cty.NormalizeString(taken.Node.Get(schema.Import).Or(""))
-		}
-		in.items[e] = append(in.items[e], item)
-	}
-}
-
-// Items returns the items that pass a collection's filters, in app.yaml's order.
-func (in *Inputs) Items(e *Entry) []*Item { return in.items[e] }
 
 // Conceal marks the diagnostics whose line in app.yaml holds a sensitive value,
 // which may belong to another field than the one that is wrong.
@@ -91,9 +63,6 @@ func (r *Registry) Conceal(diags hcl.Diagnostics) {
 		diag.HideSource(diags...)
 	}
 }
-
-// Path is the item's place in app.yaml, as in resources.buckets[uploads].
-func (i *Item) Path() string { return i.name }
 
 // ConsentLine is one member of an app's allow_destroy or forget.
 type ConsentLine struct {

@@ -25,6 +25,8 @@ type InputValue struct {
 	// Range is that of the nearest enclosing thing if the value is missing.
 	// It has no Filename for the environment.
 	Range hcl.Range
+	// Preset says that app.yaml lacks the field, and that this is its default in the registry.
+	Preset bool
 	// Fault is the error that Registry.Inputs has already returned for this value, if it
 	// is wrong or its key is misspelt. Using the value or its fallback would only add misleading errors.
 	Fault *hcl.Diagnostic
@@ -42,7 +44,8 @@ func (in *Inputs) find(from Document, path []string, item *Item) place {
 	r := in.registry
 	doc, fields, name := in.app, schema.Set{r.app}, strings.Join(path, ".")
 	switch from {
-	case AppItem:
+	case AppItem, OuterItem:
+		item = item.as(from)
 		doc, fields, name = item.node, item.collection.Fields(), strings.TrimSuffix(item.name+"."+name, ".")
 	case Constants:
 		doc, fields = in.constants, schema.Set{r.constants}
@@ -52,8 +55,14 @@ func (in *Inputs) find(from Document, path []string, item *Item) place {
 			name = field
 		}
 	}
+	preset := false
 	for i, key := range path {
 		next := doc.Get(key)
+		if next.Absent() && doc.Kind == yamldoc.Map && in.checker.MissingKeyError(doc, key) == nil {
+			if instead := presetFor(fields, path[i:]); instead != nil {
+				next, preset = instead, true
+			}
+		}
 		if next.Absent() {
 			p := place{InputValue: InputValue{Name: name, Range: doc.Range, Fault: in.checker.MissingKeyError(doc, key)}, fields: fields.At(path[i:])}
 			if next != nil {
@@ -65,10 +74,23 @@ func (in *Inputs) find(from Document, path []string, item *Item) place {
 		}
 		doc, fields = next, fields.Attr(key)
 	}
-	if from == AppItem {
+	if from.IsItem() {
 		doc = item.collection.Canonical(path, doc)
 	}
-	return place{InputValue: InputValue{Name: name, Range: doc.Range, Fault: in.checker.ErrorIn(doc)}, node: doc, fields: fields}
+	return place{InputValue: InputValue{Name: name, Range: doc.Range, Preset: preset, Fault: in.checker.ErrorIn(doc)}, node: doc, fields: fields}
+}
+
+// presetFor returns what stands in for the missing start of a path: its default, or an empty map if a default lies further along.
+func presetFor(fields schema.Set, path []string) *yamldoc.Node {
+	for i, key := range path {
+		fields = fields.Attr(key)
+		if preset := fields.Preset(); preset != nil && i > 0 {
+			return &yamldoc.Node{Kind: yamldoc.Map, Range: preset.Range}
+		} else if preset != nil {
+			return preset
+		}
+	}
+	return nil
 }
 
 // Read returns an Input binding's value, typed for what it feeds. It reports
@@ -126,8 +148,8 @@ func (in *Inputs) Missing(b *Binding, item *Item) *hcl.Diagnostic {
 		return diag.Error(p.Range, "Missing constant", "The constant %s has no value. Give it one with --set %s=VALUE, or under \"set:\" in tfexpand.yaml.", p.Name, path[0])
 	}
 	owner, first, names := "app.yaml", p, []string{strings.Join(path, ".")}
-	if from == AppItem {
-		owner = item.name
+	if from.IsItem() {
+		owner = item.as(from).name
 	}
 	for before := b.before; before != nil && before.Kind == Input && before.from == from; before = before.before {
 		if first = in.find(from, before.path, item); first.Fault != nil {

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -29,13 +28,13 @@ import (
 // legacyOptions are the ways in which a converted entry is compiled differently.
 type legacyOptions struct {
 	// resources are the rules that the entry's resources key starts from.
-	resources map[addrs.Resource]ResourceRule
+	resources map[string]ResourceRule
 	// undeclared are the variables that were added to the module.
 	undeclared []*configs.Variable
 	// convert, unless nil, takes the place of convertInput.
 	convert converter
-	// emptyIsText makes default:[] and default:{} text, where no type says otherwise.
-	emptyIsText bool
+	// anyShape lets a field be a word for one binding and a map for another.
+	anyShape bool
 }
 
 // applyLegacyRules changes the decoded entries so that they compile like any others.
@@ -60,12 +59,24 @@ func applyLegacyRules(s *spec) hcl.Diagnostics {
 				e.arguments[i].unused = true
 			}
 		default:
-			e.legacy.convert, e.legacy.emptyIsText = convertAsScript, true
+			e.legacy.convert, e.legacy.anyShape = convertAsScript, true
 			e.arguments = lenientArguments(&d, e)
 			warnOfIgnoredFiles(&d, e.module)
 		}
 	}
 	return d.Diagnostics()
+}
+
+// The summaries of the warnings about lines that change nothing in any app's output.
+const (
+	idleBinding     = "Binding has no effect"
+	idleOutput      = "Mapped output is not used"
+	unboundVariable = "Required variable not bound"
+)
+
+// IsAdvice reports a warning that is of use only to those who keep the registry.
+func IsAdvice(d *hcl.Diagnostic) bool {
+	return !diag.IsError(d) && slices.Contains([]string{idleBinding, idleOutput, unboundVariable}, d.Summary)
 }
 
 func isLenient(e *entrySpec) bool { return e.node.Get("lenient").Flag(false) }
@@ -98,16 +109,18 @@ func constructsFormat() *schema.Field {
 }
 
 // constructRules gives the resources that constructs names the addresses that the script gave them.
-func constructRules(d *diag.List, e *entrySpec) map[addrs.Resource]ResourceRule {
-	rules := map[addrs.Resource]ResourceRule{}
+func constructRules(d *diag.List, e *entrySpec) map[string]ResourceRule {
+	rules := map[string]ResourceRule{}
 	add := func(n *yamldoc.Node, pattern string) {
 		if e.module == nil || !n.Is(yamldoc.Scalar) {
 			return
 		}
 		// The script named a data source without "data.", and passed over a name that matched nothing.
-		if r := cmp.Or(findResource(e.module, n.Text), findResource(e.module, "data."+n.Text)); r != nil {
-			rules[r.Addr] = ResourceRule{Unroll: true, Pattern: pattern}
-			return
+		for _, address := range []string{n.Text, "data." + n.Text} {
+			if r, found := findResource(e.module, address); found {
+				rules[r.String()] = ResourceRule{Unroll: true, Pattern: pattern}
+				return
+			}
 		}
 		problem := unknownResource(e.module, n)
 		if isLenient(e) {
@@ -136,11 +149,11 @@ func lenientArguments(d *diag.List, e *entrySpec) (arguments []argument) {
 			}
 			m.Variables, e.legacy.undeclared = append(slices.Clip(m.Variables), v), append(e.legacy.undeclared, v)
 		case v == nil:
-			d.Warn(arg.Key.Range, "Variable not declared", "The module %s neither declares nor uses %q, so this binding has no effect. Remove it.", m.Title(), name)
+			d.Warn(arg.Key.Range, idleBinding, "The module %s neither declares nor uses %q, so this binding has no effect. Remove it.", m.Title(), name)
 			arg.unused = true
 		case strings.Contains(arg.Value.Or(""), "ref:") && !reads(m, name) && !readsOutsideResources(m, name):
 			// The script never looked up such a ref:, so its entry may be absent.
-			d.Warn(arg.Key.Range, "Variable not used", "The module %s does not use %q, so this binding has no effect. Remove it.", m.Title(), name)
+			d.Warn(arg.Key.Range, idleBinding, "The module %s does not use %q, so this binding has no effect. Remove it.", m.Title(), name)
 			if arg.unused = true; v.Required {
 				arguments = append(arguments, passNull(e, v))
 			}
@@ -149,7 +162,7 @@ func lenientArguments(d *diag.List, e *entrySpec) (arguments []argument) {
 	}
 	for _, v := range m.Variables {
 		if v.Required && e.node.Get("vars").Get(v.Name) == nil && !reads(m, v.Name) {
-			d.Warn(e.at, "Required variable not bound", "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Title(), v.Name)
+			d.Warn(e.at, unboundVariable, "No resource of %s uses its variable %q, so it is left null. Bind it, or remove it from the module.", m.Title(), v.Name)
 			arguments = append(arguments, passNull(e, v))
 		}
 	}
@@ -212,6 +225,14 @@ func warnOfIgnoredFiles(d *diag.List, m *configs.Module) {
 	}
 	for _, p := range m.Providers {
 		note("the provider "+p.String(), p.Block.Range)
+	}
+}
+
+// allowAnyShape lets each field along a path be a word in one app and a map in another. The script found nothing below a word.
+func allowAnyShape(root *schema.Field, path []string) {
+	for i := range path {
+		root = root.Attr(path[i])
+		root.OneOrMany, root.TakesWords, root.ReadWhole = true, true, root.ReadWhole || i == len(path)-1
 	}
 }
 
@@ -282,7 +303,7 @@ func compileOutputMap(d *diag.List, e *entrySpec, used map[string]bool) (mapped 
 		mapped = append(mapped, &configs.Item{Name: pair.Key.Text, Expr: expr, Range: pair.Value.Range})
 	}
 	if unused != nil {
-		d.Warn(unused[0].Range, "Mapped output is not used", "No binding or export uses %s of the entry %q. Remove from output_map what is not needed.",
+		d.Warn(unused[0].Range, idleOutput, "No binding or export uses %s of the entry %q. Remove from output_map what is not needed.",
 			strings.Join(textsOf(unused), ", "), e.id)
 	}
 	return mapped

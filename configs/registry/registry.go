@@ -25,6 +25,7 @@ type Registry struct {
 	Root     *configs.Module
 	Entries  []*Entry
 	Bindings map[string]*Binding
+	Locals   []*Local
 	// Channels holds every channel that is declared, exported to or collected.
 	Channels  []*Channel
 	Templates []*Template
@@ -60,11 +61,13 @@ type Entry struct {
 	NameFields    []NameField
 
 	// Unroll says whether a known count or for_each becomes separate blocks. Resources
-	// overrides that, and the generated name, for resources directly in the module.
+	// overrides that, and the generated name, by a resource's address in the module.
 	Unroll    bool
-	Resources map[addrs.Resource]ResourceRule
+	Resources map[string]ResourceRule
 	// Import is the resource that an item's import field adopts, if any.
-	Import addrs.Resource
+	Import addrs.Path
+	// Past says where its resources were before. Its Moves are among those of its module too.
+	Past Past
 
 	// Mapped are the output_map expressions that something uses. In their
 	// names, InstancePlaceholder stands for the instance's prefix.
@@ -78,6 +81,22 @@ type Entry struct {
 	Uniques []*Unique
 
 	collection *schema.Collection
+}
+
+// Imports reports whether an item can adopt a resource.
+func (e *Entry) Imports() bool { return !e.Import.IsCall() }
+
+// IsNested reports a collection whose items are inside those of another.
+func (e *Entry) IsNested() bool { return e.collection != nil && e.collection.Outer != nil }
+
+// RuleFor returns how a resource is written, given its address in the entry's module.
+func (e *Entry) RuleFor(resource addrs.Path) ResourceRule {
+	if len(e.Resources) > 0 {
+		if rule, ruled := e.Resources[resource.WithoutKeys().String()]; ruled {
+			return rule
+		}
+	}
+	return ResourceRule{Unroll: e.Unroll}
 }
 
 // Data says which resources of an entry's module hold data.
@@ -102,11 +121,11 @@ func (d Data) Has(p addrs.Path) bool {
 	return slices.ContainsFunc(d.Resources, p.Holds)
 }
 
-// Disposable returns the entries as a preview has them, in which nothing holds data.
+// Disposable returns the entries as a preview has them, in which nothing holds data or is taken over.
 func (r *Registry) Disposable() []*Entry {
 	return lists.Map(r.Entries, func(e *Entry) *Entry {
 		plain := *e
-		plain.Data, plain.BeforeDestroy, plain.NameFields = Data{}, nil, nil
+		plain.Data, plain.BeforeDestroy, plain.NameFields, plain.Past.Call = Data{}, nil, nil, ""
 		return &plain
 	})
 }
@@ -129,9 +148,10 @@ type ResourceRule struct {
 	Pattern string
 }
 
-// Export adds one output of each instance to a channel.
+// Export adds one output of each instance to a channel, or else a Value.
 type Export struct {
 	Channel, Output string
+	Value           hclsyntax.Expression
 	// Key gives the key; an instance for which it is null or empty exports
 	// nothing. Nil means the rename, a hyphen and the item's name.
 	Key   hclsyntax.Expression

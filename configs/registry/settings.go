@@ -26,6 +26,8 @@ type Settings struct {
 	Env func(name string) string
 	// Constants override the registry's own.
 	Constants map[string]string
+	// Folder has the app's own files. Nil means that there are none.
+	Folder Folder
 	// Project is nil if the app has no tfexpand.yaml.
 	Project *project.Project
 	// Environment names one of the project's environments or the app's, or is empty for the base app.

@@ -12,6 +12,11 @@ func Flag(name, description string) *Field {
 	return &Field{Name: name, Description: description, Scalar: true, Types: []cty.Type{cty.Bool}}
 }
 
+// Number returns a field that holds a number.
+func Number(name, description string) *Field {
+	return &Field{Name: name, Description: description, Scalar: true, Types: []cty.Type{cty.Number}}
+}
+
 // OneOf returns a field that holds one of a few words.
 func OneOf(name, description string, choices ...string) *Field {
 	f := Text(name, description)

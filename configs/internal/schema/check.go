@@ -30,7 +30,12 @@ type Checker struct {
 
 	// root is the document's field, and list that of the current collection.
 	root, list *Field
-	path       []string
+	// doc is the document, and names has those of the items in the lists that fields refer to.
+	doc   *yamldoc.Node
+	names map[string][]string
+	// item is the current one of that collection.
+	item *Item
+	path []string
 	// errors has an error for each node that has one in or below it.
 	errors  map[*yamldoc.Node]*hcl.Diagnostic
 	missing map[missingKey]*hcl.Diagnostic
@@ -65,6 +70,7 @@ func (c *Checker) Check(root *Field, n *yamldoc.Node, prefix string) {
 	if n.Absent() {
 		n = &yamldoc.Node{Kind: yamldoc.Map, Range: n.Range}
 	}
+	c.doc, c.names = n, nil
 	c.check(Set{root}, n, inherited{})
 }
 
@@ -132,12 +138,18 @@ func (c *Checker) check(fields Set, n *yamldoc.Node, m inherited) {
 	default:
 		c.checkList(fields, n, m)
 	}
+	if c.failures == before {
+		c.checkRules(fields, n, m)
+	}
 	if c.failures != before {
 		c.errors[n] = c.last
 	}
 }
 
 func (c *Checker) checkScalar(fields Set, n *yamldoc.Node, m inherited) {
+	if read := func(f *Field) bool { return f.Scalar || f.ReadWhole || !f.TakesWords }; len(fields) > 0 && !fields.some(read) && !m.ignored {
+		_ = c.report(diag.Warning(n.Range, "Value has no effect", "The platform reads %s only as %s, so it takes this for no value.", c.where(), strings.Join(fields[0].shapes(), " or ")))
+	}
 	// Without a type it would pass as text, which a module may then compute with.
 	if n.Plain && !m.ignored && fields.scalarType() == cty.DynamicPseudoType {
 		if _, err := yamldoc.ParseNumber(n.Text); errors.Is(err, yamldoc.ErrTooLarge) {
@@ -176,6 +188,9 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m inherited) {
 			_ = c.report(diag.Warning(pair.Key.Range, "Key without a value",
 				"In %s, %s has no value and is left out. Write %s, or null to leave it out on purpose.", c.where(), quoteShort(pair.Key.Text), attrs.emptyValue()))
 		}
+		if advice := attrs.deprecation(); advice != "" && !pair.Value.Absent() {
+			_ = c.report(diag.Warning(pair.Key.Range, "Deprecated field", "The field %q is deprecated. %s", pair.Key.Text, advice))
+		}
 		c.descend("."+pair.Key.Text, attrs, pair.Value, m)
 	}
 	if c.Partial {
@@ -183,7 +198,7 @@ func (c *Checker) checkMap(fields Set, n *yamldoc.Node, m inherited) {
 	}
 	for _, f := range fields {
 		for _, attr := range f.Attrs {
-			if attr.Required && n.Get(attr.Name).Absent() && c.MissingKeyError(n, attr.Name) == nil {
+			if attr.Required && n.Get(attr.Name).Absent() && fields.Attr(attr.Name).Preset() == nil && c.MissingKeyError(n, attr.Name) == nil {
 				c.fail(n.Range, "Missing required "+c.KeyNoun, "%s needs the %s %q.%s",
 					c.noun(fields), c.KeyNoun, attr.Name, strings.TrimRight(" "+attr.Description, " "))
 				c.missing[missingKey{n, attr.Name}] = c.last
@@ -234,7 +249,7 @@ func (f *Field) allows(kind yamldoc.Kind) bool {
 	case !f.HasShape():
 		return true
 	case kind == yamldoc.Scalar:
-		return f.Scalar
+		return f.Scalar || f.TakesWords && f.Map
 	case kind == yamldoc.Map:
 		return f.Map
 	}

@@ -34,7 +34,7 @@ func shop() (root *Field, tables, caches *Collection) {
 	add(stores.Element(), "kind", cty.String)
 	add(stores.Element(), RenamedFrom, cty.String)
 	for _, kind := range []string{"table", "cache"} {
-		c := &Collection{Name: kind, Key: "name", Item: &Field{Noun: WithArticle(kind)}, Shared: stores.Element()}
+		c := &Collection{Name: kind, List: Path{{"stores"}}, Key: "name", Item: &Field{Noun: WithArticle(kind)}, Shared: stores.Element()}
 		c.Filters = []Filter{{Path: []string{"kind"}, Equals: []string{kind}, Default: "table"}}
 		add(c.Item, "name", cty.String).RequiredByBinding = true
 		stores.Collections = append(stores.Collections, c)

@@ -24,7 +24,9 @@ const (
 type Collection struct {
 	Name, Description string
 	// List is the path of the list in app.yaml.
-	List []string
+	List Path
+	// Outer is a collection of the list whose items each have this one, or nil.
+	Outer *Collection
 	// Key is the field that names an item.
 	Key     string
 	Filters []Filter
@@ -34,6 +36,19 @@ type Collection struct {
 	SharesNames bool
 	// KeepsSpelling passes a filtered field on as it was typed, not as the filter spells it.
 	KeepsSpelling bool
+}
+
+// Path leads to a field, as topics[].owner does. Each part has keys, and the next starts in the items of the list that they lead to.
+type Path [][]string
+
+// Last returns the keys of the last part.
+func (p Path) Last() []string { return p[len(p)-1] }
+
+// Name returns the last key.
+func (p Path) Name() string { return p.Last()[len(p.Last())-1] }
+
+func (p Path) String() string {
+	return strings.Join(lists.Map(p, func(keys []string) string { return strings.Join(keys, ".") }), "[].")
 }
 
 // Filter is a test of one item field, in any letter case.
@@ -50,6 +65,9 @@ type Item struct {
 	Key         string
 	RenamedFrom []string
 	Node        *yamldoc.Node
+	Collection  *Collection
+	// Outer is the item that has the list, or nil. It is empty if that has no valid name.
+	Outer *Item
 }
 
 func (f Filter) value(item *yamldoc.Node) string {
@@ -113,8 +131,8 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m inherited) {
 	if c.Items == nil {
 		c.Items = map[*Collection][]Item{}
 	}
-	outer := c.list
-	defer func() { c.list = outer }()
+	outerList, outer := c.list, c.item
+	defer func() { c.list, c.item = outerList, outer }()
 	c.list = list
 	names := make(claims, len(n.Items))
 	for i, item := range n.Items {
@@ -131,9 +149,15 @@ func (c *Checker) checkItems(list *Field, n *yamldoc.Node, m inherited) {
 			c.checkNames(Set{list}.Element(), item, step)
 			continue
 		}
+		c.item = &Item{}
 		c.descend(step, append(fields, list.Each), item, m)
 		for _, collection := range collections {
-			c.take(collection, item, i, names)
+			if taken, ok := c.take(collection, item, i, names); ok {
+				taken.Outer = outer
+				if c.Items[collection] = append(c.Items[collection], taken); c.item.Node == nil {
+					*c.item = taken
+				}
+			}
 		}
 	}
 }
@@ -152,26 +176,26 @@ func (c *Checker) checkNames(fields Set, item *yamldoc.Node, step string) {
 	c.descend(step, Set{anyKind}, item, inherited{})
 }
 
-func (c *Checker) take(collection *Collection, item *yamldoc.Node, index int, names claims) {
+func (c *Checker) take(collection *Collection, item *yamldoc.Node, index int, names claims) (Item, bool) {
 	name := item.Get(collection.Key)
 	if name == nil && c.MissingKeyError(item, collection.Key) != nil {
-		return
+		return Item{}, false
 	}
 	if name.Absent() || name.Is(yamldoc.Scalar) && name.Text == "" {
 		c.fail(item.Range, "Item has no name",
 			"Each item of %s needs the field %q, which its resources are named after.", c.where(), collection.Key)
-		return
+		return Item{}, false
 	}
 	if !c.claim(claim{name: name, collection: collection, item: index}, names) {
-		return
+		return Item{}, false
 	}
-	taken := Item{Key: cty.NormalizeString(name.Text), Node: item}
+	taken := Item{Key: cty.NormalizeString(name.Text), Node: item, Collection: collection}
 	for _, former := range item.Get(RenamedFrom).Many() {
 		if c.claim(claim{name: former, collection: collection, item: index, former: true}, names) {
 			taken.RenamedFrom = append(taken.RenamedFrom, cty.NormalizeString(former.Text))
 		}
 	}
-	c.Items[collection] = append(c.Items[collection], taken)
+	return taken, true
 }
 
 // claim records a name, and reports whether it is valid and free.

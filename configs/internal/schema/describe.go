@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,14 +20,14 @@ import (
 func Tables(root *Field) string {
 	var p page
 	p.table(Set{root}, "")
-	// A collection's table may find further lists, but never one with collections.
-	for _, list := range p.lists {
-		for _, collection := range list.field.Collections {
+	// A collection's table may find further lists.
+	for i := 0; i < len(p.lists); i++ {
+		for _, collection := range p.lists[i].Collections {
 			fmt.Fprintf(&p, "\n## %s\n\n", Escape(collection.Name))
 			if collection.Description != "" {
 				p.WriteString(Escape(collection.Description) + "\n\n")
 			}
-			p.WriteString("An item of " + Code(list.path))
+			p.WriteString("An item of " + Code(collection.List.String()))
 			if len(collection.Filters) > 0 {
 				p.WriteString(" whose " + Escape(collection.condition()))
 			}
@@ -41,12 +40,7 @@ func Tables(root *Field) string {
 
 type page struct {
 	strings.Builder
-	lists []namedList
-}
-
-type namedList struct {
-	path  string
-	field *Field
+	lists []*Field
 }
 
 func (p *page) table(fields Set, entry string) {
@@ -59,14 +53,14 @@ func (p *page) rows(parent Set, prefix, entry string, sensitive bool) {
 		fields, path := parent.Attr(name), prefix+name
 		secret := sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
 		if list := fields.collectedList(); list != nil {
-			p.lists = append(p.lists, namedList{path, list})
+			p.lists = lists.Union(p.lists, []*Field{list})
 			kinds := lists.Map(list.Collections, func(c *Collection) string { return Escape(c.Name) })
-			p.row(path, "list of "+strings.Join(kinds, " or "), "", fields.Description())
+			p.row(path, "list of "+strings.Join(kinds, " or ")+fields.rules(), "", fields.documentation())
 			continue
 		}
 		// A map that only groups other fields needs no row.
-		if len(fields.names()) == 0 || fields.Description() != "" || len(fields.values()) > 0 {
-			p.row(path, fields.typeName(), fields.defaultCell(entry, secret), fields.Description())
+		if len(fields.names()) == 0 || fields.documentation() != "" || len(fields.values()) > 0 {
+			p.row(path, fields.typeName(), fields.defaultCell(entry, secret), fields.documentation())
 		}
 		p.rows(fields, path+".", entry, secret)
 		p.rows(fields.Element(), path+"[].", entry, secret)
@@ -91,15 +85,22 @@ func (s Set) typeName() string {
 	if elements := s.Element(); len(elements) > 0 {
 		names = append(names, "list of "+elements.typeName())
 	}
-	return cmp.Or(strings.Join(names, " or "), "any")
+	return cmp.Or(strings.Join(names, " or "), "any") + s.rules()
+}
+
+func (s Set) documentation() string {
+	if advice := s.deprecation(); advice != "" {
+		return "Deprecated. " + advice + " " + s.Description()
+	}
+	return s.Description()
 }
 
 // defaultCell says what happens if the field is left out of an entry's table.
 func (s Set) defaultCell(entry string, sensitive bool) string {
 	switch by := s.requiredFor(); {
-	case s.required() || by != "" && by == entry:
+	case s.required() || by != "" && by == entry && s.Preset() == nil:
 		return "required"
-	case by != "":
+	case by != "" && s.Preset() == nil:
 		return "required for " + Escape(by)
 	case s.fallback().IsNull():
 		return ""
@@ -136,113 +137,6 @@ func Code(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
-}
-
-// Starter returns a document with the fields that must be there, and all the
-// others as comments. Given has values for top-level fields, which come first.
-// Taking the comment signs away leaves a document that fits the schema.
-func Starter(root *Field, given [][2]string) string {
-	fields := Set{root}
-	var b strings.Builder
-	var done []string
-	for _, pair := range given {
-		b.WriteString(Scalar(pair[0]) + ": " + Scalar(pair[1]) + trailingComment(fields.Attr(pair[0]).Description()) + "\n")
-		done = append(done, pair[0])
-	}
-	for _, name := range fields.names() {
-		if !slices.Contains(done, name) {
-			b.WriteByte('\n')
-			for _, line := range starterField(name, fields.Attr(name), true, false) {
-				if !line.live {
-					b.WriteString("# ")
-				}
-				b.WriteString(line.text + "\n")
-			}
-		}
-	}
-	return b.String()
-}
-
-type starterLine struct {
-	text string
-	// live is set for a line that is not commented out.
-	live bool
-}
-
-func starterField(name string, fields Set, parentLive, sensitive bool) []starterLine {
-	live := parentLive && fields.required()
-	sensitive = sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
-	var below []starterLine
-	if list := fields.collectedList(); list != nil {
-		below = lists.FlatMap(list.Collections, func(c *Collection) []starterLine { return starterItem(c, sensitive) })
-	}
-	for _, attr := range fields.names() {
-		below = append(below, starterField(attr, fields.Attr(attr), live, sensitive)...)
-	}
-
-	value, description := "", fields.Description()
-	switch fallback := fields.fallback(); {
-	case slices.ContainsFunc(below, func(line starterLine) bool { return line.live }) || len(below) > 0 && !live:
-	case !fallback.IsNull() && !sensitive && len(below) == 0:
-		value = " " + valueYAML(fallback, fields.scalarType() == cty.String)
-	case fields.required():
-		value = " " + fields.sample()
-	case fields.requiredFor() != "":
-		description = "Required for " + fields.requiredFor() + ": " + description
-	}
-	lines := []starterLine{{Scalar(name) + ":" + value + trailingComment(description), live}}
-	for _, line := range below {
-		lines = append(lines, starterLine{"  " + line.text, line.live})
-	}
-	return lines
-}
-
-func starterItem(collection *Collection, sensitive bool) []starterLine {
-	lines := []starterLine{{text: "- " + Scalar(collection.Key) + ": " + Scalar("my-"+strings.ReplaceAll(collection.Name, "_", "-")) + trailingComment(collection.Description)}}
-	done := []string{collection.Key, RenamedFrom, Import}
-	for _, filter := range collection.Filters {
-		value := Scalar(filter.Equals[0])
-		for _, key := range slices.Backward(filter.Path[1:]) {
-			value = "{" + Scalar(key) + ": " + value + "}"
-		}
-		if !slices.Contains(done, filter.Path[0]) {
-			lines, done = append(lines, starterLine{text: "  " + Scalar(filter.Path[0]) + ": " + value}), append(done, filter.Path[0])
-		}
-	}
-	for _, name := range collection.Fields().names() {
-		if !slices.Contains(done, name) {
-			for _, line := range starterField(name, collection.Fields().Attr(name), false, sensitive) {
-				lines = append(lines, starterLine{text: "  " + line.text})
-			}
-		}
-	}
-	return lines
-}
-
-// sample is a value that fits the fields.
-func (s Set) sample() string {
-	switch choices := s.choices(); {
-	case len(choices) > 0:
-		return Scalar(choices[0])
-	case s.scalarType() == cty.Number:
-		return "1"
-	case s.scalarType() == cty.Bool:
-		return "false"
-	case len(s.Element()) > 0:
-		return "[]"
-	case s.some(func(f *Field) bool { return f.Map }):
-		return "{}"
-	}
-	return "example"
-}
-
-// trailingComment is a description's first sentence, as a comment for the end of a line.
-func trailingComment(description string) string {
-	sentence, _, _ := strings.Cut(oneLine(description), ". ")
-	if sentence = strings.TrimRight(sentence, ".:"); sentence == "" {
-		return ""
-	}
-	return "  # " + sentence
 }
 
 // valueJSON is nil for null, and for what JSON cannot hold, such as infinity.

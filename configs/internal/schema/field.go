@@ -1,12 +1,14 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
@@ -19,11 +21,24 @@ type Field struct {
 	Noun string
 	// Default is only for documentation. It is null if there is none.
 	Default cty.Value
+	// Preset, unless nil, stands in for the field where a document lacks it.
+	Preset *yamldoc.Node
+	// Deprecated is a warning for a document that has the field.
+	Deprecated string
+	// Former marks a path that the field once had. It is there for JSON Schema alone. Renamed marks the field itself.
+	Former, Renamed bool
+	// Min and Max bound a number, or the length of a list. Either may be null.
+	Min, Max cty.Value
 
 	// Scalar allows a scalar, which must convert to all of Types.
 	Scalar  bool
 	Types   []cty.Type
 	Choices []string
+	// Validated are the only values that the modules' validations accept. They are shown as choices, and the modules check them.
+	Validated []string
+	// Pattern must match a part of the scalar, and RefersTo is a list that must have an item of that name. Either may be nil.
+	Pattern  *regexp.Regexp
+	RefersTo Path
 	// PrefersBool makes yes and no booleans, even for a binding that has no type.
 	PrefersBool bool
 
@@ -41,6 +56,8 @@ type Field struct {
 	// OneOrMany says that the field has several shapes on purpose, so they are no Conflict.
 	OneOrMany bool
 
+	// TakesWords allows a scalar in place of the map. That gets a warning, unless a binding has ReadWhole.
+	TakesWords, ReadWhole bool
 	// Open allows unknown keys at any depth. Ignored also hides the field.
 	Open, Ignored bool
 	Sensitive     bool
@@ -159,12 +176,13 @@ func (f *Field) Document(description string, fallback cty.Value) {
 // ListsLast moves the fields that hold collections after the others, which is
 // how people write them.
 func (f *Field) ListsLast() {
-	others := lists.Filter(f.Attrs, func(attr *Field) bool { return !attr.hasCollections() })
-	f.Attrs = slices.Concat(others, lists.Filter(f.Attrs, (*Field).hasCollections))
+	others := lists.Filter(f.Attrs, func(attr *Field) bool { return !attr.HasCollections() })
+	f.Attrs = slices.Concat(others, lists.Filter(f.Attrs, (*Field).HasCollections))
 }
 
-func (f *Field) hasCollections() bool {
-	return len(f.Collections) > 0 || slices.ContainsFunc(f.Attrs, (*Field).hasCollections)
+// HasCollections reports a list that collections take, or a map with one.
+func (f *Field) HasCollections() bool {
+	return f != nil && (len(f.Collections) > 0 || slices.ContainsFunc(f.Attrs, (*Field).HasCollections))
 }
 
 // HasSensitive reports whether the field, or any below it, is sensitive.
@@ -173,10 +191,10 @@ func (f *Field) HasSensitive() bool {
 		slices.ContainsFunc(Set{f}.Element(), (*Field).HasSensitive))
 }
 
-// hidden reports a field that is only there for other tools.
+// hidden reports a field that is only there for other tools, or for apps from before a rename.
 func (f *Field) hidden() bool {
-	if f.Ignored {
-		return !f.HasShape()
+	if f.Ignored || f.Former {
+		return f.Former || !f.HasShape()
 	}
 	return !f.Scalar && f.Each == nil && f.Values == nil && len(f.Attrs) > 0 &&
 		!slices.ContainsFunc(f.Attrs, func(attr *Field) bool { return !attr.hidden() })

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -25,6 +26,12 @@ type rule struct {
 	Enum        []json.RawMessage `json:"enum,omitempty"`
 	Pattern     string            `json:"pattern,omitempty"`
 	Items       *rule             `json:"items,omitempty"`
+	Minimum     json.RawMessage   `json:"minimum,omitempty"`
+	Maximum     json.RawMessage   `json:"maximum,omitempty"`
+	MinItems    json.RawMessage   `json:"minItems,omitempty"`
+	MaxItems    json.RawMessage   `json:"maxItems,omitempty"`
+	// Deprecation is not in the standard. Editors show it as a warning.
+	Deprecation string `json:"deprecationMessage,omitempty"`
 
 	Required          []string         `json:"required,omitempty"`
 	Properties        map[string]*rule `json:"properties,omitempty"`
@@ -37,6 +44,8 @@ type rule struct {
 
 	If    *rule   `json:"if,omitempty"`
 	Then  *rule   `json:"then,omitempty"`
+	Else  *rule   `json:"else,omitempty"`
+	Not   *rule   `json:"not,omitempty"`
 	AllOf []*rule `json:"allOf,omitempty"`
 	AnyOf []*rule `json:"anyOf,omitempty"`
 }
@@ -61,6 +70,8 @@ type Overlays struct {
 	// Names is the pattern of the map's keys.
 	Names string
 	Field *Field
+	// Own are the top-level keys that the document itself must have if they are required. An overlay may give it any other.
+	Own []string
 }
 
 // JSON returns the JSON Schema of a document. Overlays may be nil.
@@ -70,9 +81,15 @@ func JSON(title string, root *Field, overlays *Overlays) []byte {
 		r.PatternProperties = map[string]*rule{"^x-": {Description: "Not read. A place for anchors."}}
 		return r
 	}
-	r := document(root, writer{})
+	r := document(root, writer{incomplete: overlays != nil})
 	r.Schema, r.Title = "http://json-schema.org/draft-07/schema#", title
 	if overlays != nil {
+		for _, name := range lists.Filter(overlays.Own, func(name string) bool { return Set{root}.Attr(name).needed() }) {
+			r.Required, r.Properties[name] = append(r.Required, name), writer{}.rule(Set{root}.Attr(name), true)
+		}
+		if r.Else = completeness(Set{root}, overlays.Own); r.Else != nil {
+			r.If = &rule{Required: []string{overlays.Key}, Properties: map[string]*rule{overlays.Key: {Type: []string{"object"}, MinProperties: 1}}}
+		}
 		r.Properties[overlays.Key] = &rule{
 			Description:   overlays.Description,
 			Type:          []string{"object", "null"},
@@ -86,13 +103,64 @@ func JSON(title string, root *Field, overlays *Overlays) []byte {
 
 // writer holds what a rule inherits from the fields above it.
 type writer struct {
-	open, partial, sensitive bool
+	open, sensitive bool
+	// partial is set in an overlay, and incomplete in the document that overlays may complete.
+	partial, incomplete bool
+}
+
+// needed reports a field that must be there, under this very path.
+func (s Set) needed() bool { return s.required() && !s.some((*Field).hasRenamed) }
+
+func (f *Field) hasRenamed() bool {
+	return f.Renamed || slices.ContainsFunc(f.Attrs, (*Field).hasRenamed)
+}
+
+// completeness returns a rule that only asks for the required fields, at any depth, or nil if there are none.
+func completeness(fields Set, except []string) *rule {
+	r := &rule{Properties: map[string]*rule{}}
+	for _, name := range lists.Filter(fields.keys(), func(name string) bool { return !slices.Contains(except, name) }) {
+		inner := completeness(fields.Attr(name), nil)
+		if fields.Attr(name).needed() {
+			inner = cmp.Or(inner, &rule{})
+			r.Required, inner.Not = append(r.Required, name), &rule{Type: []string{"null"}}
+		}
+		if inner != nil {
+			r.Properties[name] = inner
+		}
+	}
+	if values := fields.values(); len(values) > 0 && len(fields.keys()) == 0 {
+		if inner := completeness(values, nil); inner != nil {
+			r.Others = inner.json()
+		}
+	}
+	if list := fields.collectedList(); list != nil {
+		for _, c := range list.Collections {
+			if inner := completeness(c.Fields(), []string{c.Key}); inner != nil {
+				r.Items = cmp.Or(r.Items, &rule{})
+				r.Items.AllOf = append(r.Items.AllOf, c.only(inner))
+			}
+		}
+	} else if elements := fields.Element(); len(elements) > 0 {
+		r.Items = completeness(elements, nil)
+	}
+	if len(r.Properties) == 0 && r.Others == nil && r.Items == nil {
+		return nil
+	}
+	return r
+}
+
+// only returns a rule that applies to the items that the collection takes.
+func (c *Collection) only(r *rule) *rule {
+	if len(c.Filters) == 0 {
+		return r
+	}
+	return &rule{If: c.test(), Then: r}
 }
 
 func (w writer) rule(fields Set, required bool) *rule {
 	w.open = w.open || fields.some(func(f *Field) bool { return f.Open || f.Ignored })
 	w.sensitive = w.sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
-	r := &rule{Description: fields.Description()}
+	r := &rule{Description: fields.Description(), Deprecation: fields.deprecation()}
 	if !w.sensitive {
 		r.Default = valueJSON(fields.fallback())
 	}
@@ -113,7 +181,7 @@ func (w writer) rule(fields Set, required bool) *rule {
 			r.Items = w.rule(fields.Element(), true)
 		}
 	}
-	if !required {
+	if r.addRules(fields); !required {
 		if r.Type = append(r.Type, "null"); len(r.Enum) > 0 {
 			r.Enum = append(r.Enum, json.RawMessage("null"))
 		}
@@ -152,7 +220,7 @@ func (w writer) object(r *rule, fields Set) {
 	r.Type, r.Properties = append(r.Type, "object"), map[string]*rule{}
 	for _, name := range fields.keys() {
 		attrs := fields.Attr(name)
-		required := attrs.required() && !w.partial
+		required := attrs.needed() && !w.partial && !w.incomplete
 		if r.Properties[name] = w.rule(attrs, required); required {
 			r.Required = append(r.Required, name)
 		}
@@ -197,16 +265,17 @@ func (w writer) item(list *Field) *rule {
 	}
 	if w.partial {
 		// What kind an overlay's item is may be said by the item that it changes.
-		r.Required = []string{list.Collections[0].Key}
+		if key := list.Collections[0].Key; all.Attr(key).needed() {
+			r.Required = []string{key}
+		}
 		removal := &rule{Description: "Removes the item of this name.", Type: []string{"object"}, MinProperties: 1, MaxProperties: 1, Others: (&rule{Type: []string{"null"}}).json()}
 		return &rule{AnyOf: []*rule{r, removal}}
 	}
 	for i, collection := range list.Collections {
-		then := &rule{Required: own[i].Required, Properties: own[i].Properties}
-		if len(collection.Filters) > 0 {
-			then = &rule{If: collection.test(), Then: then}
+		if collection.Fields().Attr(collection.Key).needed() {
+			own[i].Required = lists.Union(own[i].Required, []string{collection.Key})
 		}
-		r.AllOf = append(r.AllOf, then)
+		r.AllOf = append(r.AllOf, collection.only(&rule{Required: own[i].Required, Properties: own[i].Properties}))
 	}
 	if !slices.ContainsFunc(list.Collections, func(c *Collection) bool { return len(c.Filters) == 0 }) {
 		r.AnyOf = lists.Map(list.Collections, (*Collection).test)

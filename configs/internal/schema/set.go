@@ -92,7 +92,26 @@ func (s Set) allow(kind yamldoc.Kind) bool {
 }
 
 func (s Set) required() bool {
-	return s.some(func(f *Field) bool { return f.Required || f.RequiredByBinding })
+	return s.Preset() == nil && s.some(func(f *Field) bool { return f.Required || f.RequiredByBinding })
+}
+
+// IsWanted reports a field that a document has for another reason than that a binding reads it.
+func (s Set) IsWanted() bool {
+	return s.some(func(f *Field) bool { return f.Required || f.Ignored || f.HasCollections() })
+}
+
+// Preset returns what stands in for a missing value, or nil.
+func (s Set) Preset() *yamldoc.Node {
+	for _, f := range s {
+		if f.Preset != nil {
+			return f.Preset
+		}
+	}
+	return nil
+}
+
+func (s Set) deprecation() string {
+	return s.first(func(f *Field) bool { return f.Deprecated != "" }).Deprecated
 }
 
 // first returns the first of the fields that passes a test, or an empty one.
@@ -105,7 +124,10 @@ func (s Set) fallback() cty.Value {
 }
 
 func (s Set) choices() []string {
-	return s.first(func(f *Field) bool { return f.Choices != nil }).Choices
+	if declared := s.first(func(f *Field) bool { return f.Choices != nil }).Choices; declared != nil {
+		return declared
+	}
+	return s.first(func(f *Field) bool { return f.Validated != nil }).Validated
 }
 
 func (s Set) requiredFor() string {
@@ -186,7 +208,7 @@ func (s Set) untyped(n *yamldoc.Node) (cty.Value, bool) {
 
 func (s Set) object(n *yamldoc.Node, ty cty.Type) (cty.Value, bool) {
 	attrs := make(map[string]cty.Value, len(n.Pairs))
-	for _, pair := range n.Pairs {
+	for _, pair := range s.withPresets(n) {
 		member, known := MemberType(ty, pair.Key.Text)
 		if !known || pair.Value.Absent() {
 			continue
@@ -198,6 +220,19 @@ func (s Set) object(n *yamldoc.Node, ty cty.Type) (cty.Value, bool) {
 		attrs[pair.Key.Text] = value
 	}
 	return cty.ObjectVal(attrs), true
+}
+
+// withPresets returns the members of a map, and those that stand in for the missing ones.
+func (s Set) withPresets(n *yamldoc.Node) []yamldoc.Pair {
+	pairs := slices.Clip(n.Pairs)
+	for _, f := range s {
+		for _, attr := range f.Attrs {
+			if attr.Preset != nil && n.Get(attr.Name).Absent() {
+				pairs = append(pairs, yamldoc.Pair{Key: &yamldoc.Node{Text: attr.Name}, Value: attr.Preset})
+			}
+		}
+	}
+	return pairs
 }
 
 func (s Set) tuple(n *yamldoc.Node, ty cty.Type) (cty.Value, bool) {

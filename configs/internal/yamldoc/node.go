@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -126,33 +125,6 @@ func (n *Node) Scalars() []*Node { return n.only(Scalar) }
 
 func (n *Node) only(kind Kind) []*Node {
 	return lists.Filter(n.Many(), func(item *Node) bool { return item.Kind == kind })
-}
-
-// Without returns a copy of a map that lacks a key.
-func (n *Node) Without(key string) *Node {
-	less := *n
-	less.Pairs = lists.Filter(n.Pairs, func(pair Pair) bool { return pair.Key.Text != key })
-	return &less
-}
-
-// WithEach returns a copy in which the maps of the list at a path have been changed. It is n itself if there is no such list.
-func (n *Node) WithEach(path []string, change func(*Node) *Node) *Node {
-	if list, _ := n.Find(path); !list.Is(List) {
-		return n
-	}
-	copied := *n
-	copied.Pairs, copied.Items = slices.Clone(n.Pairs), slices.Clone(n.Items)
-	for i, pair := range n.Pairs {
-		if pair.Key.Text == path[0] {
-			copied.Pairs[i].Value = pair.Value.WithEach(path[1:], change)
-		}
-	}
-	for i, item := range n.Items {
-		if item.Is(Map) {
-			copied.Items[i] = change(item)
-		}
-	}
-	return &copied
 }
 
 // Or returns a scalar's text, or the fallback for any other node.

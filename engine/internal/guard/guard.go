@@ -27,6 +27,7 @@ var guards = []func(*Change) []Finding{
 	abandonedMoves,
 	idleConsent,
 	handovers,
+	previousCalls,
 	undeclaredAddresses,
 	requiredVersion,
 }

@@ -47,7 +47,7 @@ func otherPlatform(c *Change) string {
 		was := it.Before
 		if was != nil && was.Entry != "" && !known[was.Entry] && (it.Existed || len(it.Dropped) > 0) {
 			known[was.Entry] = slices.ContainsFunc(c.Entries, func(e *registry.Entry) bool {
-				return e.Call.Name == was.Entry || e.Rename == was.Prefix || e.Collection && strings.HasPrefix(was.Prefix, e.Rename+"_")
+				return e.Call.Name == was.Entry || slices.Contains(e.Past.IDs, was.Entry) || e.Rename == was.Prefix || e.Collection && strings.HasPrefix(was.Prefix, e.Rename+"_")
 			})
 		}
 	}

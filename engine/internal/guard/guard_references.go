@@ -3,26 +3,61 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/tffile"
+	"github.com/tfexpand/tfexpand/engine/internal/history"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+	"github.com/tfexpand/tfexpand/engine/internal/output"
 	"github.com/tfexpand/tfexpand/nodes"
 )
 
 // undeclaredAddresses refuses output that Terraform would reject, because a
 // reference or an override names something that no file declares.
 func undeclaredAddresses(c *Change) (findings []Finding) {
+	findings, declared := generatedReferences(c)
+	for _, name := range c.Folder.Configs {
+		if declared != nil && c.Folder.Own[name] != nil {
+			findings = append(findings, checkOwnFile(c, name, declared)...)
+		}
+	}
+	return append(findings, misplacedFiles(c)...)
+}
+
+// References returns the errors for what generated files would name and their folder lacks. It needs no history.
+func References(result *nodes.Result, out *output.Folder) hcl.Diagnostics {
+	c := &Change{Result: result, Folder: out, History: &history.Outcome{}}
+	findings, _ := generatedReferences(c)
+	return lists.Map(append(findings, misplacedFiles(c)...), func(f Finding) *hcl.Diagnostic { return f.Diagnostic })
+}
+
+// misplacedFiles refuses a path that was meant for the app's folder, and leads to nothing from where Terraform runs.
+func misplacedFiles(c *Change) (findings []Finding) {
+	for _, file := range lists.Distinct(c.Result.AppFiles) {
+		if _, err := os.Stat(filepath.FromSlash(c.Folder.Path(file.Path))); err != nil {
+			findings = append(findings, failure(file.Range, "File is not in the output folder",
+				"Terraform would look for %q in %s, and the file is beside the app. To read it from there, write app_file:%[1]s, or ${app_file:%[1]s} inside an expression.", file.Path, c.Folder.Name))
+		}
+	}
+	return findings
+}
+
+// generatedReferences also returns all that the folder will declare, or nil if that is not known or not needed.
+func generatedReferences(c *Change) (findings []Finding, declared map[string]bool) {
 	if len(c.Folder.Own)+len(c.Result.Outside) == 0 {
-		return nil // The walk has checked all the rest.
+		return nil, nil // The walk has checked all the rest.
 	}
 	declared, complete := c.Folder.DeclaredByHand()
 	if !complete {
-		return nil
+		return nil, nil
 	}
 	// meantFor has the blocks that would be generated, but for a file that is taken over.
 	meantFor := map[string]string{}
@@ -43,12 +78,7 @@ func undeclaredAddresses(c *Change) (findings []Finding) {
 			}
 		}
 	}
-	for _, name := range c.Folder.Configs {
-		if c.Folder.Own[name] != nil {
-			findings = append(findings, checkOwnFile(c, name, declared)...)
-		}
-	}
-	return findings
+	return findings, declared
 }
 
 const undeclared = "Undeclared address"
@@ -58,7 +88,7 @@ func generatedReference(c *Change, file string, r nodes.Reference, takenOver str
 		return failure(diag.Nowhere, undeclared, "%s would refer to %s, which belongs in %s. That file is taken over and lacks it, so Terraform would reject the folder. "+
 			"Add the block by hand, or delete the file to have it generated again.", c.Folder.Path(file), r.Address, c.Folder.Path(takenOver))
 	}
-	return failure(c.Result.Outside[r.Address], undeclared, "%s would refer to %s, which no file in %s declares, so Terraform would reject the folder. Declare it there, in a file of your own.%s",
+	return failure(c.Result.Outside[r.Address], undeclared, "%s would refer to %s, which no file in %s declares, so Terraform would reject the folder. Declare it there, in a file of your own, or under files in the registry.%s",
 		c.Folder.Path(file), r.Address, c.Folder.Name, whereItWent(c, r.Address))
 }
 

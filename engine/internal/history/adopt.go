@@ -118,6 +118,12 @@ func placesInFiles(g *group, o *nodes.Object, earlier bool) []nodes.Place {
 	if g.Next.Entry != "" {
 		call := addrs.Path{Steps: o.Origin.Steps[:1]}
 		add(call, call, prefixes...)
+		for _, previous := range g.previousCalls() {
+			// One with a key is a part of its block, and so no block's address.
+			if earlier && previous.String() == previous.Outermost() {
+				all = append(all, nodes.Place{Origin: call, Address: previous})
+			}
+		}
 	}
 	return all
 }
@@ -184,7 +190,7 @@ func groupByName(groups []*group, unidentified map[addr]*record, files map[addr]
 		next := &manifest.Instance{Key: name, Prefix: name, File: files[a], HoldsData: true}
 		var mainType string
 		if entry := guessEntry(entries, a.Type(), name); entry != nil {
-			next.Entry, next.HoldsData, mainType = entry.Call.Name, entry.Data.Any(), entry.Import.Type
+			next.Entry, next.HoldsData, mainType = entry.Call.Name, entry.Data.Any(), entry.Import.Resource.Type
 			if next.Key = strings.TrimPrefix(name, entry.Rename+"_"); !entry.Collection {
 				next.Key, next.Prefix = "", entry.Rename
 			}
@@ -217,7 +223,7 @@ func guessEntry(entries []*registry.Entry, kind, name string) (best *registry.En
 	}
 	for _, entry := range entries {
 		for resource, rule := range entry.Resources {
-			if best == nil && resource.Type == kind && rule.Pattern != "" {
+			if best == nil && addr(resource).Type() == kind && rule.Pattern != "" {
 				best = entry
 			}
 		}

@@ -123,7 +123,7 @@ func latest(addresses []addr) []addr {
 }
 
 // addEarlierAddresses adds the earlier addresses that no manifest has recorded: those before
-// an item's renamed_from, and the origins that the user's own moves lead to.
+// an item's renamed_from, those in an entry's previous_call, and the origins that the user's own moves lead to.
 func addEarlierAddresses(groups []*group, byHand []tfscan.Move, cfg *config) {
 	for _, g := range groups {
 		if g.Before == nil && g.Now != nil {
@@ -144,6 +144,11 @@ func addEarlierAddresses(groups []*group, byHand []tfscan.Move, cfg *config) {
 			if g.Before == nil && !o.unwritten {
 				for _, prefix := range slices.Backward(g.earlierPrefixes()) {
 					prepend(manifest.AddrOf(reprefixed(o.Address, g.Now.Prefix, prefix)))
+				}
+			}
+			if !o.unwritten {
+				for _, a := range o.inPreviousCalls() {
+					prepend(a)
 				}
 			}
 		}

@@ -27,7 +27,8 @@ func gather(result *nodes.Result, entries map[string]*registry.Entry) (groups []
 		}
 	}
 	for _, g := range groups {
-		markMain(g, entries[g.Next.Entry])
+		g.Entry = entries[g.Next.Entry]
+		markMain(g, g.Entry)
 	}
 	return groups
 }
@@ -36,9 +37,9 @@ func gather(result *nodes.Result, entries map[string]*registry.Entry) (groups []
 // a resource that holds data, then one labelled "this", then the first.
 func markMain(g *group, entry *registry.Entry) {
 	switch {
-	case entry != nil && entry.Import.Type != "":
+	case entry != nil && entry.Imports():
 		for _, o := range g.objects {
-			o.main = o.Origin.Resource == entry.Import && len(o.Origin.Steps) == 1
+			o.main = !o.Origin.IsCall() && entry.Import.Holds(addrs.Path{Steps: o.Origin.Steps[1:], Resource: o.Origin.Resource})
 		}
 	case len(g.objects) > 0 && g.Next.Entry != "":
 		rank := func(o *object) (n int) {
@@ -79,6 +80,11 @@ func pair(groups []*group, last []*manifest.Instance) (all []*group, aliases map
 	}
 	for _, g := range groups {
 		p.give(g, p.named(g, g.Now.Key))
+		for _, id := range g.entryIDs() {
+			if old := p.free[[2]string{id, g.Now.Key}]; old != nil && !old.IsPresent() {
+				p.give(g, old)
+			}
+		}
 	}
 	for _, g := range groups {
 		for _, key := range g.Now.RenamedFrom {
@@ -115,8 +121,10 @@ func (p *pairing) pairTheRest(groups []*group, last []*manifest.Instance) {
 	}
 	for _, g := range groups {
 		candidates := []*manifest.Instance{byEarlierKey[[2]string{g.Now.Entry, g.Now.Key}], byPrefix[g.Now.Prefix]}
-		for _, key := range g.Now.RenamedFrom {
-			candidates = append(candidates, byEarlierKey[[2]string{g.Now.Entry, key}])
+		for _, id := range g.entryIDs() {
+			for _, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+				candidates = append(candidates, byEarlierKey[[2]string{id, key}])
+			}
 		}
 		for _, old := range candidates {
 			if old != nil && p.isFree(old) && (g.Before == nil || !g.Before.IsPresent()) {
@@ -126,8 +134,16 @@ func (p *pairing) pairTheRest(groups []*group, last []*manifest.Instance) {
 	}
 }
 
-func (p *pairing) named(g *group, key string) *manifest.Instance {
-	return p.free[[2]string{g.Next.Entry, key}]
+// named returns the free instance with a key, under the entry's id or an earlier one. It prefers one that is present.
+func (p *pairing) named(g *group, key string) (found *manifest.Instance) {
+	for _, id := range g.entryIDs() {
+		old := p.free[[2]string{id, key}]
+		if old != nil && old.IsPresent() {
+			return old
+		}
+		found = cmp.Or(found, old)
+	}
+	return found
 }
 
 func (p *pairing) isFree(old *manifest.Instance) bool {

@@ -81,6 +81,27 @@ func eachReference(item *syntax.Item, visit func(address string)) {
 	})
 }
 
+// Aliases returns the provider configurations with an alias that a top-level block uses, such as aws.west.
+func Aliases(item *syntax.Item) (used []string) {
+	for _, inner := range item.Body {
+		var named []syntax.Expr
+		switch passed, isMap := inner.Value.(*syntax.Object); {
+		case item.Name == "check":
+			used = append(used, Aliases(inner)...)
+		case item.Name == "module" && inner.Name == "providers" && isMap:
+			named = passed.Values
+		case inner.Name == "provider" && inner.Value != nil && slices.Contains([]string{"resource", "data", "ephemeral", "import"}, item.Name):
+			named = []syntax.Expr{inner.Value}
+		}
+		for _, e := range named {
+			if name, _, _ := strings.Cut(syntax.String(e, syntax.Fixed), "["); strings.Contains(name, ".") {
+				used = append(used, strings.Trim(name, `"`))
+			}
+		}
+	}
+	return used
+}
+
 // isDeclarable tells an address from the language's own words, such as count.index.
 func isDeclarable(text string) bool {
 	root, _, dotted := strings.Cut(text, ".")

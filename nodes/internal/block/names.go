@@ -38,8 +38,16 @@ func AddressOf(entry *registry.Entry, origin addrs.Path, unrolled bool) addrs.Pa
 		address.Key, key = key, addrs.Key{}
 	}
 	address.Resource.Name = addrs.Join(prefix, origin.Resource.Name) + key.Suffix()
-	if entry != nil && len(origin.Steps) == 1 && entry.Resources[origin.Resource].Pattern != "" {
-		address.Resource.Name = patterned(entry.Resources[origin.Resource].Pattern, prefix, origin.Resource.Name, key)
+	if entry == nil {
+		return address
+	}
+	if pattern := entry.RuleFor(addrs.Path{Steps: origin.Steps[1:], Resource: origin.Resource}).Pattern; pattern != "" {
+		// The names of nested calls are left out, and their keys keep the instances apart.
+		prefix = addrs.Join("", origin.Steps[0].Call)
+		for _, step := range origin.Steps {
+			prefix += step.Key.Suffix()
+		}
+		address.Resource.Name = patterned(pattern, prefix, origin.Resource.Name, key)
 	}
 	return address
 }

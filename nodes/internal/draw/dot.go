@@ -89,6 +89,9 @@ func bundles[N comparable](dag *graph.Graph[N, string], spanOf func(N) Span[N]) 
 	for _, edge := range dag.Edges() {
 		from, to := spanOf(edge.From), spanOf(edge.To)
 		onCycle := slices.Contains(cyclic, edge)
+		if from == to && strings.HasPrefix(edge.Label, "local:") && !onCycle {
+			continue
+		}
 		if from == (Span[N]{}) || to == (Span[N]{}) || from == to && edge.Label == "" && (!onCycle || from.First == from.Last || leavesSpan(cycles, edge)) {
 			continue
 		}

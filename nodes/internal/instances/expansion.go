@@ -56,8 +56,8 @@ func Count(arg *configs.Item, v partial.Value, budget *partial.Budget, diags *re
 	return x
 }
 
-// ForEach returns the instances that a for_each's value asks for.
-func ForEach(arg *configs.Item, v partial.Value, budget *partial.Budget, diags *report.List) Expansion {
+// ForEach returns the instances that a for_each's value asks for. Explain gives the keys their causes.
+func ForEach(arg *configs.Item, v partial.Value, budget *partial.Budget, diags *report.List, explain bool) Expansion {
 	x := Expansion{Argument: arg, Value: v, Late: true, Deps: v.KeyDeps()}
 	elements, form := v.Instances()
 	invalid := func(why string) Expansion {
@@ -85,6 +85,8 @@ func ForEach(arg *configs.Item, v partial.Value, budget *partial.Budget, diags *
 			return x
 		case key.IsNull() || key.Type() != cty.String:
 			return invalid("this set holds something else")
+		case explain:
+			element = report.Keyed(element)
 		}
 		x.Keys, x.Rounds = append(x.Keys, addrs.StringKey(key.AsString())), append(x.Rounds, EachRound(element))
 	}

@@ -43,7 +43,7 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) Value {
 	spread := c.spread()
 	var found bool
 	if c.f, found = funcs.Lookup(c.name); !found {
-		c.f, found = funcs.LookupFile(c.name, e.Scope.Files())
+		c.f, found = funcs.LookupFile(c.name, e.Scope.Files(c.at))
 	}
 	if !found || c.expand {
 		return c.unknown().After(spread)

@@ -17,7 +17,7 @@ type Scope interface {
 	// Resolve returns the value that a reference starts with, and the steps that are left.
 	Resolve(hcl.Traversal) (Value, hcl.Traversal)
 	// Files is where file functions read, or nil to leave them late.
-	Files() funcs.Files
+	Files(call hcl.Range) funcs.Files
 	// Provider returns what the output calls the provider that has a local name.
 	Provider(name string) string
 }

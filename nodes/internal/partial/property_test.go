@@ -59,7 +59,7 @@ type testScope struct {
 func (s *testScope) Resolve(t hcl.Traversal) (Value, hcl.Traversal) {
 	return s.values[t.RootName()], t[1:]
 }
-func (s *testScope) Files() funcs.Files          { return nil }
+func (s *testScope) Files(hcl.Range) funcs.Files { return nil }
 func (s *testScope) Provider(name string) string { return name }
 func (s *testScope) local(string) *syntax.Local {
 	s.locals++

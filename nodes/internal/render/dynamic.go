@@ -1,13 +1,17 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/instances"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
+	"github.com/tfexpand/tfexpand/nodes/internal/report"
 	"github.com/tfexpand/tfexpand/nodes/internal/static"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
@@ -36,6 +40,9 @@ func (b *Body) appendDynamic(items []*syntax.Item, item *configs.Item, path stri
 	if certain := over.Certain(); !b.Unsure && over.Failure() == nil && (certain.IsNull() || certain.Type().IsPrimitiveType()) {
 		b.Diags.AddAbout(over, diag.Error(d.forEach.Expr.Range(), "Invalid for_each", "A dynamic block needs a list, a set, a map or an object to go over, and not null."))
 	}
+	if b.Explain {
+		b.explainDynamic(d, over, len(elements), form, path)
+	}
 	// The number of blocks is something that a provider checks too.
 	if form == partial.Undecided || d.labels != nil || len(elements) > 0 && b.mustHide(d.forEach, over) {
 		return append(items, b.lateDynamic(d, over, path))
@@ -48,6 +55,9 @@ func (b *Body) appendDynamic(items []*syntax.Item, item *configs.Item, path stri
 		}
 	}
 	for _, element := range elements {
+		if b.Explain {
+			element = report.Keyed(element)
+		}
 		b.Let(d.iterator, instances.EachRound(element).Value, func() {
 			out := b.Block(d.content, path)
 			out.Name, out.Gap, out.Comments, out.Closing = d.Labels[0], true, slices.Concat(d.Comments, configs.Directives(static.Comments(static.Without(d.Item, "content").Body...)), out.Comments), slices.Concat(out.Closing, d.Closing)
@@ -55,6 +65,20 @@ func (b *Body) appendDynamic(items []*syntax.Item, item *configs.Item, path stri
 		})
 	}
 	return items
+}
+
+// explainDynamic records what decides how many blocks there are, as an argument with the name of their type.
+func (b *Body) explainDynamic(d dynamic, over partial.Value, count int, form partial.Form, path string) {
+	arg := block.Argument{Name: strings.TrimSuffix(path, "."), Deps: over.KeyDeps(), At: d.forEach.Range}
+	switch {
+	case form == partial.Undecided:
+		arg.Item, arg.Deps, arg.Sensitive = &syntax.Item{Value: syntax.Apply("for_each", over.Expr()), View: syntax.Members}, over.Deps(), over.IsSensitive()
+	case count == 1:
+		arg.Item = &syntax.Item{Value: &syntax.Name{Text: "(1 block)"}}
+	default:
+		arg.Item = &syntax.Item{Value: &syntax.Name{Text: fmt.Sprintf("(%d blocks)", count)}}
+	}
+	b.Target.Arguments = append(b.Target.Arguments, arg)
 }
 
 func (b *Body) lateDynamic(d dynamic, over partial.Value, path string) *syntax.Item {

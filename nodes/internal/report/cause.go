@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 )
@@ -11,7 +12,7 @@ import (
 // Cause is a step that a value passed through. Inputs are always recorded, to
 // place errors. The other kinds are recorded only to explain a value.
 type Cause struct {
-	// Kind is "input", "default", "binding", "variable", "local" or "output".
+	// Kind is "input", "default", "binding", "variable", "local", "output" or "key".
 	Kind, Name string
 	At         hcl.Range
 }
@@ -47,6 +48,19 @@ func Inputs(deps *partial.Deps) (found []*Cause) {
 		return ok
 	})
 	return found
+}
+
+// Keyed returns an element whose key has the causes that a channel gave it, which are behind its value.
+func Keyed(element partial.Element) partial.Element {
+	key := element.Key.Certain()
+	element.Value.Deps().Visit(map[*partial.Deps]bool{}, func(d *partial.Deps) bool {
+		c, ok := d.Fact.(*Cause)
+		if ok && c.Kind == "key" && key.RawEquals(cty.StringVal(c.Name)) {
+			element.Key = element.Key.After(d)
+		}
+		return ok
+	})
+	return element
 }
 
 // Blame returns the input behind a value that is most likely at fault: the

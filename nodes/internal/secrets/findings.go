@@ -68,7 +68,7 @@ func overlap(a, b *registry.Binding) bool {
 	docA, pathA := a.Reads()
 	docB, pathB := b.Reads()
 	shared := min(len(pathA), len(pathB))
-	return docA == docB && slices.Equal(pathA[:shared], pathB[:shared])
+	return (docA == docB || docA.IsItem() && docB.IsItem()) && slices.Equal(pathA[:shared], pathB[:shared])
 }
 
 // Writes reports whether a binding's value goes to the output, and is not just tested.

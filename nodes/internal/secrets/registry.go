@@ -21,7 +21,7 @@ func (s *scope) traceRegistry() {
 			s.body(extra, nil, false)
 		}
 		for _, export := range entry.Exports {
-			s.write(s.eval(export.Key, nil))
+			s.write(union(s.eval(export.Key, nil), s.eval(export.Value, nil)))
 		}
 		if entry.BeforeDestroy != nil {
 			s.write(s.eval(entry.BeforeDestroy.Message, nil))
@@ -86,8 +86,13 @@ func (s *scope) binding(b *registry.Binding) value {
 			return collectionOf(nil, v)
 		}
 		return v
+	case registry.Own:
+		child := s.children[b.Entry]
+		return child.output(child.Output(b.Output))
 	case registry.Collect:
 		return s.channel(b.Channel)
+	case registry.Named:
+		return s.once("local of "+b.Local.Entry, b.Local.Name, func() value { return s.named(s.eval(b.Local.Expr, nil), b.Local.Name, b.Local.Range) })
 	default:
 		return nil
 	}
@@ -118,7 +123,7 @@ func (s *scope) channel(name string) value {
 		for _, entry := range s.registry.Entries {
 			for _, export := range entry.Exports {
 				if child := s.children[entry.Call.Name]; export.Channel == name {
-					members = union(members, child.output(child.Output(export.Output)))
+					members = union(members, child.output(child.Output(export.Output)), s.eval(export.Value, nil))
 				}
 			}
 		}

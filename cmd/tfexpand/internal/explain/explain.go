@@ -17,7 +17,9 @@ import (
 // Explanation is the answer of [Ask].
 type Explanation struct {
 	// Field is the path that was asked about, or empty if that was an address.
-	Field  string
+	Field string
+	// Keys say who exports under that name, if it is a key of a channel.
+	Keys   []*nodes.Cause
 	Blocks []Match
 }
 
@@ -32,7 +34,7 @@ func Ask(ctx context.Context, job engine.Job, query string) (*Explanation, hcl.D
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	if slices.Contains(fieldNames(objects), asked) {
+	if slices.Contains(names(objects, isField), asked) {
 		query = asked // A setting of the environment itself overlays no field.
 	}
 	e := &Explanation{}
@@ -46,6 +48,10 @@ func Ask(ctx context.Context, job engine.Job, query string) (*Explanation, hcl.D
 	}
 	if matches == nil {
 		e.Field, matches = asked, byField(objects, query)
+	}
+	if matches == nil {
+		isKey := func(c *nodes.Cause) bool { return c.Kind == "key" && c.Name == query }
+		e.Keys, matches = lists.Filter(allCauses(objects), isKey), madeFrom(objects, isKey)
 	}
 	if matches == nil {
 		return nil, append(diags, nothingToExplain(objects, query)...)
@@ -64,19 +70,19 @@ func inEnvironment(app engine.App, query string) (environment, field string) {
 }
 
 func noSuchArgument(o *nodes.Object, argument string) hcl.Diagnostics {
-	names := lists.Without(lists.Distinct(lists.Map(o.Arguments, func(arg nodes.Argument) string { return arg.Name })), "")
-	hint := cmp.Or(diag.Suggest(argument, names), " It has: "+cmp.Or(strings.Join(names, ", "), "none")+".")
+	has := lists.Without(lists.Distinct(lists.Map(o.Arguments, func(arg nodes.Argument) string { return arg.Name })), "")
+	hint := cmp.Or(diag.Suggest(argument, has), " It has: "+cmp.Or(strings.Join(has, ", "), "none")+".")
 	return diag.Failure("No such argument", "%s is generated without an argument %q.%s", o.Address, argument, hint)
 }
 
 func nothingToExplain(objects []*nodes.Object, query string) hcl.Diagnostics {
-	choices := append(fieldNames(objects), lists.Map(objects, func(o *nodes.Object) string { return o.Address.String() })...)
+	choices := append(names(objects, func(c *nodes.Cause) bool { return isField(c) || c.Kind == "key" }), lists.Map(objects, func(o *nodes.Object) string { return o.Address.String() })...)
 	hint := diag.Suggest(query, choices)
 	if last := strings.LastIndex(query, "."); hint == "" && last > 0 {
 		hint = diag.Suggest(query[:last], choices)
 	}
 	return diag.Failure("Nothing to explain",
-		"%q is neither the address of a generated resource nor a field of app.yaml that a resource of this app depends on.%s", query,
-		cmp.Or(hint, ` "tfexpand plan" lists the addresses. Items go by name, as in resources.buckets[uploads].versioning. `+
+		"%q is neither the address of a generated resource, nor a field of app.yaml or a channel's key that a resource of this app depends on.%s", query,
+		cmp.Or(hint, ` "tfexpand plan --all" lists the addresses. Items go by name, as in resources.buckets[uploads].versioning. `+
 			"The backend, providers and outputs are not traced: they are the templates under files in the registry."))
 }

@@ -26,7 +26,7 @@ func byAddress(objects []*nodes.Object, query string) (matches []Match, argument
 		}
 		argument = rest
 		matches = append(matches, Match{object, lists.Filter(object.Arguments, func(arg nodes.Argument) bool {
-			return rest == "" || arg.Name != "" && overlap(withoutIndexes(rest), withoutIndexes(arg.Name))
+			return rest == "" || object.Absent || arg.Name != "" && overlap(withoutIndexes(rest), withoutIndexes(arg.Name))
 		})})
 	}
 	return matches, argument
@@ -48,62 +48,55 @@ func cutAddress(query string, object *nodes.Object) (rest string, ok bool) {
 
 // byField finds the arguments made from a field, from something inside it, or
 // from a map or list that holds it. An empty pair of brackets is any item.
-func byField(objects []*nodes.Object, path string) []Match {
-	search := fieldSearch{path: steps(path), seen: map[*nodes.Cause]bool{}}
-	var matches []Match
+func byField(objects []*nodes.Object, field string) []Match {
+	path := steps(field)
+	return madeFrom(objects, func(c *nodes.Cause) bool { return isField(c) && isAbout(path, c.Name) })
+}
+
+// madeFrom finds the arguments that have a certain cause behind them.
+func madeFrom(objects []*nodes.Object, wanted func(*nodes.Cause) bool) (matches []Match) {
+	// seen keeps the search linear, since causes are shared.
+	seen := map[*nodes.Cause]bool{}
+	var reaches func(*nodes.Cause) bool
+	reaches = func(c *nodes.Cause) bool {
+		if _, done := seen[c]; !done {
+			seen[c] = wanted(c) || slices.ContainsFunc(c.From, reaches)
+		}
+		return seen[c]
+	}
 	for _, object := range objects {
-		if reached := lists.Filter(object.Arguments, func(arg nodes.Argument) bool { return slices.ContainsFunc(arg.From, search.reaches) }); reached != nil {
+		if reached := lists.Filter(object.Arguments, func(arg nodes.Argument) bool { return slices.ContainsFunc(arg.From, reaches) }); reached != nil {
 			matches = append(matches, Match{object, reached})
 		}
 	}
 	return matches
 }
 
-type fieldSearch struct {
-	path []string
-	// seen keeps the search linear, since causes are shared.
-	seen map[*nodes.Cause]bool
-}
-
-func (s fieldSearch) reaches(c *nodes.Cause) bool {
-	found, ok := s.seen[c]
-	if !ok {
-		found = isField(c) && s.isAbout(c.Name) || slices.ContainsFunc(c.From, s.reaches)
-		s.seen[c] = found
-	}
-	return found
-}
-
 // isAbout does not count an item or an environment as holding its fields: its
 // name, and that it exists, say nothing of their values.
-func (s fieldSearch) isAbout(field string) bool {
+func isAbout(path []string, field string) bool {
 	name := steps(field)
 	holds := !strings.HasSuffix(field, "]") && name[0] != "environments"
-	return overlap(s.path, name) && (len(name) >= len(s.path) || holds)
+	return overlap(path, name) && (len(name) >= len(path) || holds)
 }
 
-// fieldNames lists the names of all the inputs that anything was made from.
-func fieldNames(objects []*nodes.Object) []string {
-	var names []string
-	seen := map[*nodes.Cause]bool{}
-	var visit func([]*nodes.Cause)
-	visit = func(causes []*nodes.Cause) {
-		for _, c := range causes {
-			if !seen[c] {
-				seen[c] = true
-				if isField(c) {
-					names = append(names, c.Name)
-				}
-				visit(c.From)
-			}
-		}
-	}
+// allCauses returns each cause that anything was made from.
+func allCauses(objects []*nodes.Object) []*nodes.Cause {
+	var all lists.Ordered[*nodes.Cause]
 	for _, object := range objects {
 		for _, arg := range object.Arguments {
-			visit(arg.From)
+			all.Add(arg.From...)
 		}
 	}
-	return lists.SortedSet(names)
+	for i := 0; i < len(all.List); i++ {
+		all.Add(all.List[i].From...)
+	}
+	return all.List
+}
+
+// names returns those of the causes that match, in order.
+func names(objects []*nodes.Object, match func(*nodes.Cause) bool) []string {
+	return lists.SortedSet(lists.Map(lists.Filter(allCauses(objects), match), func(c *nodes.Cause) string { return c.Name }))
 }
 
 func isField(c *nodes.Cause) bool {

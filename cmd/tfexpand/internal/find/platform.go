@@ -102,7 +102,7 @@ func (p Platform) openRemote(pinned source.Opener) (src engine.PlatformSource, d
 	text, err := fs.ReadFile(src.FS, registryFile)
 	if err != nil {
 		return src, append(diags, diag.Error(p.At, "No registry",
-			"%s has no %s. If the platform is in a folder of it, name that after a double slash, as in platform.git//aws?ref=v1.", a, registryFile))
+			"%s has no %s. If the platform is in a folder of it, name that after a double slash, as in infra.git//platform?ref=v1.", a, registryFile))
 	}
 	src.Registry, src.RegistryName = text, path.Join(src.Dir, registryFile)
 	return src, diags

@@ -5,15 +5,14 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/hashicorp/terraform-config-inspect/tfconfig"
 	"github.com/zclconf/go-cty/cty"
 	"gopkg.in/yaml.v3"
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/clouds"
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
@@ -66,12 +65,10 @@ func (d draft) lines() []string {
 
 // summary is the lead and the first sentence of a description, or nothing.
 func summary(lead, description string) string {
-	words := strings.FieldsFunc(description, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	if len(words) == 0 {
-		return ""
+	if sentence := diag.FirstSentence(description); sentence != "" {
+		return lead + sentence
 	}
-	sentence, _, _ := strings.Cut(strings.Join(words, " "), ". ")
-	return lead + sentence
+	return ""
 }
 
 // providers passes the default configuration for each alias that the module asks for.
@@ -98,7 +95,7 @@ func (d draft) vars() []string {
 		if d.binds(v) {
 			bound = append(bound, "    "+scalar(v.Name)+": "+scalar(d.binding(v)))
 		} else {
-			optional = append(optional, "    # "+scalar(v.Name)+": "+scalar(d.bindingWithDefault(v))+summary("  # ", d.Interface.Variables[v.Name].Description))
+			optional = append(optional, "    # "+scalar(v.Name)+": "+scalar(d.binding(v)+"|omit")+summary("  # ", d.Interface.Variables[v.Name].Description))
 		}
 	}
 	if len(optional) > 0 {
@@ -120,53 +117,6 @@ func (d draft) binding(v *configs.Variable) string {
 		return "item:" + v.Name
 	}
 	return "yaml:" + d.Field + "." + v.Name
-}
-
-// bindingWithDefault gives the variable its own default when the field is missing.
-func (d draft) bindingWithDefault(v *configs.Variable) string {
-	if v.Default.IsNull() || !v.Nullable {
-		return d.binding(v) + "|default:null"
-	}
-	if v.Sensitive {
-		// The default must not be copied, and null would take its place.
-		return d.binding(v)
-	}
-	literal := oneLine(v.Default)
-	switch word := strings.Trim(literal, `"`); {
-	case v.Constraint != cty.String && v.Constraint != cty.DynamicPseudoType:
-		return d.binding(v) + "|default:" + literal
-	case isWord(word):
-		return d.binding(v) + "|default:" + word
-	}
-	// Without a type to go by, a plain default could be read as another.
-	return d.binding(v) + "|hcl:" + literal
-}
-
-// isWord reports whether a binding's default would be read back as that string.
-func isWord(s string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ/"
-	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+"0123456789_.-") == "" &&
-		!slices.Contains([]string{"true", "false", "null"}, strings.ToLower(s))
-}
-
-// oneLine writes a value in HCL.
-func oneLine(v cty.Value) string {
-	if v.IsNull() || v.Type().IsPrimitiveType() {
-		return string(hclwrite.TokensForValue(v).Bytes())
-	}
-	keyed := v.Type().IsMapType() || v.Type().IsObjectType()
-	var parts []string
-	for key, member := range v.Elements() {
-		if keyed {
-			parts = append(parts, oneLine(key)+" = "+oneLine(member))
-		} else {
-			parts = append(parts, oneLine(member))
-		}
-	}
-	if keyed {
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return "[" + strings.Join(parts, ", ") + "]"
 }
 
 // usage returns what an app.yaml needs in order to use the entry.

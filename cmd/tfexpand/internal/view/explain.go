@@ -34,9 +34,12 @@ func Explanation(s *Stream, e *explain.Explanation) {
 				continue
 			}
 			s.blank()
-			if arg.Name == "" {
+			switch {
+			case block.Object.Absent:
+				s.styled(bold, "  It is left out because of:")
+			case arg.Name == "":
 				s.styled(bold, "  It exists because of:")
-			} else {
+			default:
 				s.styled(bold, "  "+arg.Name+" = "+strings.ReplaceAll(arg.Text, "\n", "\n  "))
 			}
 			if len(arg.From) == 0 {
@@ -47,7 +50,16 @@ func Explanation(s *Stream, e *explain.Explanation) {
 	}
 }
 
-func headingOf(o *nodes.Object) string { return o.Address.String() + " in " + o.File }
+func headingOf(o *nodes.Object) string {
+	switch {
+	case !o.Absent:
+		return o.Address.String() + " in " + o.File
+	case o.Origin.IsCall() && len(o.Origin.Steps) == 1:
+		return "entry " + entryOf(o.Instance.Entry, o.Instance.Key) + ", which is not generated"
+	default:
+		return o.Address.String() + ", which is not generated"
+	}
+}
 
 // writeCauses gives a shared chain once, so that the output stays linear.
 func writeCauses(s *Stream, causes []*nodes.Cause, indent string, shown map[*nodes.Cause]bool) {
@@ -87,6 +99,11 @@ func titleOf(c *nodes.Cause) string {
 }
 
 func writeAffected(s *Stream, e *explain.Explanation) {
+	if len(e.Keys) > 0 {
+		s.Line("%s comes from:", e.Field)
+		writeCauses(s, e.Keys, "  ", map[*nodes.Cause]bool{})
+		s.blank()
+	}
 	s.Line("%s affects:", e.Field)
 	for _, block := range e.Blocks {
 		s.blank()
@@ -134,6 +151,7 @@ type blockJSON struct {
 	Address   string         `json:"address"`
 	Origin    string         `json:"origin"`
 	File      string         `json:"file"`
+	Absent    bool           `json:"absent,omitempty"`
 	Entry     string         `json:"entry,omitempty"`
 	Key       string         `json:"key,omitempty"`
 	Declared  placeJSON      `json:"declared"`
@@ -162,7 +180,7 @@ func ExplanationJSON(s *Stream, e *explain.Explanation, problems []Problem) {
 			return argumentJSON{arg.Name, arg.Text, placeOf(arg.Range), number(arg.From)}
 		})
 		o, i := b.Object, cmp.Or(b.Object.Instance, &nodes.Instance{})
-		blocks = append(blocks, blockJSON{o.Address.String(), o.Origin.String(), o.File, i.Entry, i.Key, placeOf(o.Range), arguments})
+		blocks = append(blocks, blockJSON{o.Address.String(), o.Origin.String(), o.File, o.Absent, i.Entry, i.Key, placeOf(o.Range), arguments})
 	}
 	encode(s, struct {
 		header

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/engine/plans"
 )
@@ -95,6 +96,12 @@ func writePlan(s *Stream, r Run, o engine.Outcome) {
 		s.styled(bold, "=== "+nameOf(o)+": "+tallyOf(o).planned())
 		s.blank()
 	}
+	if !r.All {
+		p = changesIn(p)
+	}
+	if len(p.Resources)+len(p.Files) == 0 && !o.Gone {
+		return
+	}
 	writeLegend(s, p)
 	writeResources(s, p)
 	if o.Gone {
@@ -107,6 +114,14 @@ func writePlan(s *Stream, r Run, o engine.Outcome) {
 	if r.Diff {
 		writeDiff(s, diffOf(p))
 	}
+}
+
+// changesIn returns a plan without what stays as it is.
+func changesIn(p *plans.Plan) *plans.Plan {
+	less := *p
+	less.Resources = lists.Filter(p.Resources, func(r plans.ResourceChange) bool { return r.Action != plans.Unchanged })
+	less.Files = lists.Filter(p.Files, func(f plans.FileChange) bool { return f.Action != plans.Unchanged })
+	return &less
 }
 
 // Generated writes the result of generate.

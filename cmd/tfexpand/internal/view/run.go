@@ -16,8 +16,8 @@ type Run struct {
 	Outcomes  []engine.Outcome
 	Recursive bool
 	Problems  []Problem
-	// Diff asks for the text of the changes.
-	Diff bool
+	// Diff asks for the text of the changes, and All for what does not change.
+	Diff, All bool
 	// Base is the revision that the plans are compared with. BaseMissing says that one should have been.
 	Base        string
 	BaseMissing bool

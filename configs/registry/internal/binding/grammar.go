@@ -28,6 +28,8 @@ const (
 	Nested
 	// Template is text in which every ${ starts a binding, as in expr:${yaml:name}-logs.
 	Template
+	// TemplateWithFallback may go on with a bar and a fallback, as in app_file:${item:policy}|omit.
+	TemplateWithFallback
 	// Code is HCL, in which a ${ may start a binding, as in hcl:${yaml:cpu} * 2.
 	Code
 )
@@ -35,19 +37,30 @@ const (
 // Default is the prefix of a Literal that can only be a fallback. Every Grammar has it.
 const Default = "default"
 
+// Omit is a whole fallback, and the Prefix of its Expr. Every Grammar has it.
+const Omit = "omit"
+
 // Rule is the syntax of one prefix.
 type Rule struct {
 	Prefix string
 	Form   Form
 	// Mistaken are words that people write when they mean this prefix.
 	Mistaken []string
+	// Idle says that the registry has nothing for the prefix to read. Text such as local:8080 then stays text.
+	Idle bool
 }
 
 // Grammar is all the prefixes, in the order in which messages list them.
 type Grammar []Rule
 
 // IsBinding reports whether text starts with a prefix and a colon.
-func (g Grammar) IsBinding(text string) bool { return g.rule(text).Prefix != "" }
+func (g Grammar) IsBinding(text string) bool {
+	rule := g.rule(text)
+	head, _, _ := strings.Cut(strings.TrimPrefix(text, rule.Prefix+":"), "|")
+	return rule.Prefix != "" && (!rule.Idle || head != "" && isLowerPath(head))
+}
+
+func isLowerPath(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_.") == "" }
 
 // rule returns the zero Rule for text that is no binding.
 func (g Grammar) rule(text string) Rule {
@@ -67,7 +80,7 @@ func (g Grammar) CheckText(text yamldoc.Text) *hcl.Diagnostic {
 	case word == "":
 	case g.meant(text.S) != "" || strings.Contains(rest, "|default:"):
 		return g.unknownPrefix(text, advice)
-	case strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz_.") == "" && word == strings.ToLower(word):
+	case isLowerPath(rest) && word == strings.ToLower(word):
 		d := g.unknownPrefix(text, advice)
 		d.Severity = hcl.DiagWarning
 		return d
@@ -91,7 +104,10 @@ func (g Grammar) suggest(text string) string {
 	if word, _ := leadingWord(text); prefix == "" && word != Default && near(word, Default) {
 		prefix = Default
 	}
-	if prefix == "" {
+	switch {
+	case prefix == "" && near(strings.ToLower(strings.TrimSpace(text)), Omit):
+		return fmt.Sprintf(" Did you mean %q?", Omit)
+	case prefix == "":
 		return ""
 	}
 	return fmt.Sprintf(" Did you mean %q?", prefix+":")
@@ -101,7 +117,9 @@ func (g Grammar) suggest(text string) string {
 func (g Grammar) meant(text string) string {
 	word, _ := leadingWord(text)
 	word = strings.ToLower(word)
-	return lists.Find(g, func(r Rule) bool { return word != "" && (near(word, r.Prefix) || slices.Contains(r.Mistaken, word)) }).Prefix
+	return lists.Find(g, func(r Rule) bool {
+		return word != "" && !r.Idle && (near(word, r.Prefix) || slices.Contains(r.Mistaken, word))
+	}).Prefix
 }
 
 // leadingWord splits text of the form word:rest, where rest starts with

@@ -58,6 +58,9 @@ func (p *parser) expr(text yamldoc.Text) *Expr {
 	case Literal:
 	case Template, Code:
 		e.Holes = p.holes(e.Arg, rule.Form)
+	case TemplateWithFallback:
+		p.cutFallback(e, barOutsideHoles(e.Source.S))
+		e.Holes = p.holes(e.Arg, Template)
 	case Nested:
 		if e.Arg = e.Arg.Trim(); p.IsBinding(e.Arg.S) {
 			e.Inner = p.expr(e.Arg)
@@ -70,17 +73,34 @@ func (p *parser) expr(text yamldoc.Text) *Expr {
 	return e
 }
 
-func (p *parser) path(e *Expr, form Form) {
-	if bar := strings.IndexByte(e.Source.S, '|'); bar >= 0 {
+// cutFallback parses what follows the bar at an offset, which is negative if there is none.
+func (p *parser) cutFallback(e *Expr, bar int) {
+	if bar >= 0 {
 		rest := e.Source.From(bar + 1)
 		e.Source = e.Source.Slice(0, bar)
 		e.Else = p.fallback(rest.From(len(rest.S) - len(strings.TrimLeft(rest.S, " \t\n"))))
-		if form != PathWithFallback {
-			p.Fail(rest.Range(), "Invalid fallback", "A %s: binding always has a value, so it takes no fallback.", e.Prefix)
-		}
 	}
 	e.Source = e.Source.Trim()
 	e.Arg = e.Source.From(len(e.Prefix) + 1).Trim()
+}
+
+func barOutsideHoles(text string) int {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '|' {
+			return i
+		}
+		if inner, found := strings.CutPrefix(text[i:], "${"); found {
+			i += len("${") + closing(inner, strings.HasPrefix(strings.TrimSpace(inner), "hcl:"))
+		}
+	}
+	return -1
+}
+
+func (p *parser) path(e *Expr, form Form) {
+	bar, whole := strings.IndexByte(e.Source.S, '|'), e.Source
+	if p.cutFallback(e, bar); bar >= 0 && form != PathWithFallback {
+		p.Fail(whole.From(bar+1).Range(), "Invalid fallback", "A %s: binding always has a value, so it takes no fallback.", e.Prefix)
+	}
 	if slices.Contains(e.Path(), "") || strings.ContainsAny(e.Arg.S, " \t\n[]{}") {
 		p.Fail(e.Source.Range(), "Invalid binding", `After "%s:" comes a name, or names joined by dots. For anything more, use an hcl: binding.`, e.Prefix)
 	}
@@ -90,8 +110,11 @@ func (p *parser) fallback(text yamldoc.Text) *Expr {
 	if strings.HasPrefix(text.S, Default+":") {
 		return &Expr{Prefix: Default, Source: text, Arg: text.From(len(Default + ":"))}
 	}
+	if text.Trim().S == Omit {
+		return &Expr{Prefix: Omit, Source: text.Trim()}
+	}
 	if !p.IsBinding(text.S) {
-		p.Fail(text.Range(), "Invalid fallback", `After "|" comes "default:" and a value, or another binding.%s`, p.suggest(text.S))
+		p.Fail(text.Range(), "Invalid fallback", `After "|" comes another binding or, at the end, "omit" or "default:" and a value.%s`, p.suggest(text.S))
 		return nil
 	}
 	return p.expr(text)

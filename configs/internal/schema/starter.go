@@ -1,0 +1,143 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
+)
+
+// Starter returns a document with the fields that must be there, and all the
+// others as comments. Given has values for top-level fields, which come first.
+// Taking the comment signs away leaves a document that fits the schema.
+func Starter(root *Field, given [][2]string) string {
+	fields := Set{root}
+	var b strings.Builder
+	var done []string
+	for _, pair := range given {
+		b.WriteString(Scalar(pair[0]) + ": " + Scalar(pair[1]) + trailingComment(fields.Attr(pair[0]).Description()) + "\n")
+		done = append(done, pair[0])
+	}
+	for _, name := range fields.shown() {
+		if !slices.Contains(done, name) {
+			b.WriteByte('\n')
+			for _, line := range (place{live: true}).field(name, fields.Attr(name)) {
+				if !line.live {
+					b.WriteString("# ")
+				}
+				b.WriteString(line.text + "\n")
+			}
+		}
+	}
+	return b.String()
+}
+
+type starterLine struct {
+	text string
+	// live is set for a line that is not commented out.
+	live bool
+}
+
+// place is what the lines of a field inherit from those above it.
+type place struct {
+	live, sensitive bool
+	// fixed are the filters whose paths lead through the field, each with the rest of its path.
+	fixed []Filter
+}
+
+// shown returns the keys that a new document may want.
+func (s Set) shown() []string {
+	return lists.Filter(s.names(), func(name string) bool { return s.Attr(name).deprecation() == "" })
+}
+
+func (at place) field(name string, fields Set) []starterLine {
+	at.live = at.live && fields.required()
+	at.sensitive = at.sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
+	at.fixed = lists.Map(lists.Filter(at.fixed, func(f Filter) bool { return len(f.Path) > 0 && f.Path[0] == name }),
+		func(f Filter) Filter { return Filter{Path: f.Path[1:], Equals: f.Equals} })
+	below := at.members(fields)
+	value, description := "", fields.Description()
+	switch fallback := fields.fallback(); {
+	case len(at.fixed) > 0 && len(at.fixed[0].Path) == 0:
+		value, description = " "+Scalar(at.fixed[0].Equals[0]), ""
+	case slices.ContainsFunc(below, func(line starterLine) bool { return line.live }) || len(below) > 0 && !at.live:
+	case !fallback.IsNull() && !at.sensitive && len(below) == 0:
+		value = " " + valueYAML(fallback, fields.scalarType() == cty.String)
+	case fields.required():
+		value = " " + fields.sample()
+	case fields.requiredFor() != "":
+		description = "Required for " + fields.requiredFor() + ": " + description
+	}
+	return append([]starterLine{{Scalar(name) + ":" + value + trailingComment(description), at.live}}, indented(below, "  ")...)
+}
+
+// members returns the lines inside a map or a list.
+func (at place) members(fields Set) (lines []starterLine) {
+	switch list, names := fields.collectedList(), fields.shown(); {
+	case list != nil:
+		return lists.FlatMap(list.Collections, at.item)
+	case len(names) > 0:
+		return lists.FlatMap(names, func(name string) []starterLine { return at.field(name, fields.Attr(name)) })
+	case len(fields.values().shown()) > 0:
+		at.live = false
+		return at.field("example", fields.values())
+	case len(fields.Element().shown()) > 0:
+		// The dash goes with a field that is always there.
+		lines = at.members(fields.Element())
+		if first := slices.IndexFunc(lines, func(line starterLine) bool { return line.live }); first > 0 {
+			lines = slices.Concat(lines[first:], lines[:first])
+		}
+		return indented(lines, "- ")
+	}
+	return nil
+}
+
+func (at place) item(collection *Collection) []starterLine {
+	at.live, at.fixed = false, collection.Filters
+	lines := []starterLine{{text: Scalar(collection.Key) + ": " + Scalar("my-"+strings.ReplaceAll(collection.Name, "_", "-")) + trailingComment(collection.Description)}}
+	first := lists.Map(collection.Filters, func(f Filter) string { return f.Path[0] })
+	last := lists.Filter([]string{Import, RenamedFrom}, func(name string) bool { return len(collection.Fields().Attr(name)) > 0 })
+	others := lists.Filter(collection.Fields().shown(), func(name string) bool { return !slices.Contains(last, name) })
+	for _, name := range lists.Without(lists.Distinct(slices.Concat(first, others, last)), collection.Key) {
+		lines = append(lines, at.field(name, collection.Fields().Attr(name))...)
+	}
+	return indented(lines, "- ")
+}
+
+// indented puts a lead before the first line, and two spaces before the others.
+func indented(lines []starterLine, lead string) []starterLine {
+	for i := range lines {
+		lines[i].text, lead = lead+lines[i].text, "  "
+	}
+	return lines
+}
+
+// sample is a value that fits the fields.
+func (s Set) sample() string {
+	switch choices := s.choices(); {
+	case len(choices) > 0:
+		return Scalar(choices[0])
+	case s.scalarType() == cty.Number:
+		bounded := s.first(func(f *Field) bool { return !f.within(cty.NumberIntVal(1)) })
+		return cmp.Or(string(valueJSON(bounded.Min)), string(valueJSON(bounded.Max)), "1")
+	case s.scalarType() == cty.Bool:
+		return "false"
+	case len(s.Element()) > 0:
+		return "[]"
+	case s.some(func(f *Field) bool { return f.Map }):
+		return "{}"
+	}
+	return "example"
+}
+
+// trailingComment is a description's first sentence, as a comment for the end of a line.
+func trailingComment(description string) string {
+	if sentence := strings.TrimRight(diag.FirstSentence(description), ".:"); sentence != "" {
+		return "  # " + sentence
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
+)
+
+// This file applies what an entry says of its past: renamed_from, previous_call, and moves from another entry.
+
+// entryIDs returns the id of the group's entry, and then the earlier ones.
+func (g *group) entryIDs() []string {
+	if g.Entry == nil {
+		return []string{g.Next.Entry}
+	}
+	return append([]string{g.Next.Entry}, g.Entry.Past.IDs...)
+}
+
+// previousCalls returns the module blocks that an instance may have been, under its name and then its earlier ones.
+func (g *group) previousCalls() (calls []addrs.Path) {
+	if g.Now == nil || g.Entry == nil || g.Entry.Past.Call == "" {
+		return nil
+	}
+	prefixes := append([]string{g.Now.Prefix}, g.earlierPrefixes()...)
+	for i, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+		if call, valid := g.Entry.Past.CallOf(prefixes[i], key); valid {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// inPreviousCalls returns the addresses that an object may have had in those blocks, the latest first.
+func (o *object) inPreviousCalls() (all []addr) {
+	for _, call := range o.group.previousCalls() {
+		for _, origin := range o.origins() {
+			all = append(all, manifest.AddrOf(call)+origin[len(origin.Root()):])
+		}
+	}
+	return all
+}
+
+// split hands records to the entries that have moved them out of another. A record stays where it is, and so
+// stays guarded, if its own entry still makes the object or the other does not.
+func split(groups []*group) {
+	takes := func(g *group) bool { return g.Now != nil && g.Entry != nil && len(g.Entry.Past.Splits) > 0 }
+	if !slices.ContainsFunc(groups, takes) {
+		return
+	}
+	donors := map[[2]string][]*group{}
+	for _, g := range groups {
+		for _, id := range g.entryIDs() {
+			for _, key := range g.Next.Keys() {
+				donors[[2]string{id, key}] = append(donors[[2]string{id, key}], g)
+			}
+		}
+	}
+	for _, g := range lists.Filter(groups, takes) {
+		for _, move := range g.Entry.Past.Splits {
+			for _, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+				for _, donor := range donors[[2]string{move.Entry, key}] {
+					g.takeFrom(donor, move)
+				}
+			}
+		}
+	}
+}
+
+func (g *group) takeFrom(donor *group, move registry.Split) {
+	from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
+	l := link{addr("module."+donor.Next.Prefix+".") + from, addr("module."+g.Next.Prefix+".") + to, !from.HasKey() && !to.HasKey()}
+	for _, rec := range slices.Clone(donor.records) {
+		rest, moves := l.takes(rec.Origin)
+		origin := l.to + rest
+		has := func(other *record) bool { return other.present && other.Origin.Unindexed() == origin.Unindexed() }
+		if !moves || !rec.present || donor == g || donor.makes(rec.Origin) || !g.makes(origin) || slices.ContainsFunc(g.records, has) {
+			continue
+		}
+		if donor.Before.IsGuarded(rec.Origin) {
+			g.Protected = append(g.Protected, origin)
+		}
+		rec.Origin, rec.group = origin, g
+		donor.records, g.records = lists.Without(donor.records, rec), append(g.records, rec)
+	}
+}
+
+// makes reports whether one of the group's objects has an origin, or once had it.
+func (g *group) makes(origin addr) bool {
+	return slices.ContainsFunc(g.objects, func(o *object) bool {
+		return slices.ContainsFunc(o.origins(), func(own addr) bool { return own.Unindexed() == origin.Unindexed() })
+	})
+}
