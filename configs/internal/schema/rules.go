@@ -90,7 +90,7 @@ func (s Set) rules() (text string) {
 	for _, f := range s {
 		switch bounds := f.bounds(); {
 		case bounds != "" && f.Each != nil:
-			text += ", of a length " + strings.Replace(bounds, "at ", "of at ", 1)
+			text += " (" + bounds + " items)"
 		case bounds != "":
 			text += ", " + bounds
 		}
