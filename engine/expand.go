@@ -34,7 +34,7 @@ type App struct {
 	// Source is the text, and Filename what diagnostics call it: by default, app.yaml.
 	Source   []byte
 	Filename string
-	// Parsed, unless nil, is the app, which is only a part of Source.
+	// Parsed, unless nil, is the app, and Source is not read for it. It may be only a part of that file.
 	Parsed *registry.App
 	// Folder has the files that app_file: bindings read. The default is the folder of Filename on disk, or none without a Filename.
 	Folder fs.FS

@@ -18,6 +18,20 @@ func (a *App) EnvironmentsNamed() (overlays []yamldoc.Pair, deployTo []*yamldoc.
 	return a.environments, a.base.Get(deployToField).Scalars()
 }
 
+// WithoutConsent returns an app less its allow_destroy and forget, in all its environments.
+func (r *Registry) WithoutConsent(a *App) *App {
+	less := &App{base: a.base, environments: slices.Clone(a.environments)}
+	for _, field := range lists.Without(r.ownFields, deployToField) {
+		less.base = less.base.Without(field)
+		for i, env := range less.environments {
+			if env.Value.Is(yamldoc.Map) {
+				less.environments[i].Value = env.Value.Without(field)
+			}
+		}
+	}
+	return less
+}
+
 // Variables returns the names of the environment variables that the registry reads.
 func (r *Registry) Variables() []string {
 	return lists.Map(r.env.Attrs, func(f *schema.Field) string { return f.Name })

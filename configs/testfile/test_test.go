@@ -1,6 +1,7 @@
 package testfile_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,6 +87,8 @@ func FuzzParse(f *testing.F) {
 		if test, diags := testfile.Parse("test.yaml", []byte(text)); (test == nil) != diags.HasErrors() {
 			t.Errorf("the test is %v after %v", test, diags)
 		}
-		load(text)
+		if _, _, diags := load(text); slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Subject != nil && d.Subject.Filename != "test.yaml" }) {
+			t.Errorf("an error is outside the file: %v", diags.Errs())
+		}
 	})
 }

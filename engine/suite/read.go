@@ -121,12 +121,13 @@ func (t *test) app(defaults func(string) string) (app engine.App, mistakes, refu
 		return defaults(name)
 	}}
 	parsed, refusals := t.InlineApp()
-	if app.Parsed = parsed; parsed == nil {
+	if parsed == nil {
 		parsed, refusals = registry.ParseApp(t.appFile, t.appText)
 	}
 	if refusals.HasErrors() {
 		return app, nil, refusals
 	}
+	app.Parsed = parsed
 	app.Project, app.Environment, mistakes = t.Project(parsed)
 	return app, mistakes, nil
 }

@@ -91,6 +91,8 @@ func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platfo
 	if mistakes.HasErrors() || refusals.HasErrors() {
 		return u
 	}
+	// What the test's app allows, other apps do not.
+	app.Parsed = earlier.Registry().WithoutConsent(app.Parsed)
 	x, _ := earlier.Expand(ctx, app)
 	if x == nil {
 		return u
@@ -141,7 +143,7 @@ func (t *test) refusedNow(ref string, refusals hcl.Diagnostics) (diags hcl.Diagn
 	return diags
 }
 
-// losses reports what the guards refuse. They pass what the test's app consents to, but other apps have given no consent.
+// losses reports what the guards refuse.
 func (t *test) losses(plan *plans.Plan, out string) (diags hcl.Diagnostics) {
 	for _, refusal := range plan.Refusals {
 		// The rest tells an app's team how to consent.
@@ -149,27 +151,7 @@ func (t *test) losses(plan *plans.Plan, out string) (diags hcl.Diagnostics) {
 		what = strings.NewReplacer(plan.Dir, "the app's output", out, "the app's output").Replace(what)
 		diags = diags.Append(diag.Error(t.AppRange, refusal.Diagnostic.Summary, "%s", what))
 	}
-	if len(diags) > 0 {
-		return diags
-	}
-	for _, c := range plan.Resources {
-		if (c.HoldsData || c.Guarded) && (c.Replaced || c.Action == plans.Removed || c.Action == plans.Forgotten) {
-			diags = diags.Append(diag.Error(t.AppRange, "Data would be lost",
-				"%s holds data, and would be %s. This test's app allows that, but other apps do not.", c.Address, Fate(c)))
-		}
-	}
 	return diags
-}
-
-// Fate says in a word what becomes of one of an upgrade's Changes.
-func Fate(c plans.ResourceChange) string {
-	switch {
-	case c.Replaced:
-		return "replaced"
-	case c.Action == plans.Removed:
-		return "destroyed"
-	}
-	return string(c.Action)
 }
 
 func errorsOf(diags hcl.Diagnostics) hcl.Diagnostics {

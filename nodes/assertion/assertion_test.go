@@ -150,8 +150,8 @@ var verdicts = map[string][]string{
 		`!can(x_thing.one.id == "" && x_thing.two.name == "")`,
 	},
 	isBroken: {
-		`x_thing.two.name == ""`, `!can(lenght([]))`, `!can(x_thing.one.rule.port)`, `x_thing.one.rule[2].port == 1`, `written(x_thing.two.name) == null`,
-		`alltrue([for t in x_thnig : false])`, `can()`, `1 + "a" == 2`,
+		`x_thing.two.name == ""`, `!can(size([]))`, `!can(x_thing.one.rule.port)`, `x_thing.one.rule[2].port == 1`, `written(x_thing.two.name) == null`,
+		`alltrue([for t in x_absent : false])`, `can()`, `1 + "a" == 2`,
 	},
 	"Assertion is no condition": {`x_thing.one.name`, `x_thing.one`, `null`, `"true"`},
 }

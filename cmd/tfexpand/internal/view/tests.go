@@ -91,10 +91,20 @@ func TestDetails(s *Stream, t TestCase) {
 			s.styled(cyan, fmt.Sprintf("        moved      %s -> %s", c.From, c.Address))
 		}
 		if c.Replaced || c.From == "" {
-			s.styled(yellow, fmt.Sprintf("        %-10s %s", suite.Fate(c), c.Address))
+			s.styled(yellow, fmt.Sprintf("        %-10s %s", fate(c), c.Address))
 		}
 	}
 	writeDiff(s, t.Diff)
+}
+
+func fate(c plans.ResourceChange) string {
+	switch {
+	case c.Replaced:
+		return "replaced"
+	case c.Action == plans.Removed:
+		return "destroyed"
+	}
+	return string(c.Action)
 }
 
 func (t Tests) count(match func(TestCase) bool) int { return len(lists.Filter(t.Cases, match)) }
