@@ -67,7 +67,7 @@ func runTests(ctx context.Context, c *console, f *platformFlags, opts suite.Opti
 		return tests
 	}
 	p, diags := engine.LoadPlatform(src)
-	if c.remember(p.Sources()); !c.ok(diags) {
+	if c.remember(p.Sources()); !c.ok(diags) || !c.ok(p.Check()) {
 		return tests
 	}
 	if opts.Platform, opts.Root = p, src.Dir; ref != "" {

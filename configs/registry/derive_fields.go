@@ -164,7 +164,7 @@ func (d *deriver) addFormerPaths(declared yamldoc.Pair) {
 				for _, f := range (schema.Set{holder}).At(r.to) {
 					former := *f
 					former.Name, former.Former, former.Deprecated = old.Name(), true, fmt.Sprintf("This is now %s.", now)
-					former.Required, former.RequiredByBinding, former.Preset = false, false, nil
+					former.Required, former.RequiredByBinding, former.Preset, former.Successor = false, false, nil, f
 					*holder.At(r.from), f.Renamed = former, true
 				}
 			}

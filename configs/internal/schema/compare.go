@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,14 +31,27 @@ type Break struct {
 // Compare returns the changes by which a document that fits one schema may not fit the next.
 // A field that only a new entry needs is no such change, so hadEntry tells which entries are not new.
 func Compare(before, after *Field, hadEntry func(id string) bool) []Break {
-	c := &comparison{hadEntry: hadEntry}
+	c := &comparison{hadEntry: hadEntry, after: Set{after}, earlier: map[*Field]Set{}}
 	c.compare(side{Set{before}, false}, side{Set{after}, false}, "")
+	for _, p := range c.keys {
+		c.checkRequired(p, true)
+	}
 	return lists.Distinct(c.breaks)
 }
 
 type comparison struct {
 	hadEntry func(id string) bool
-	breaks   []Break
+	after    Set
+	// earlier has what each renamed field was. Whether a field is newly required depends on that, so the keys wait for it.
+	earlier map[*Field]Set
+	keys    []mapKey
+	breaks  []Break
+}
+
+// mapKey is a key of a map that both schemas have.
+type mapKey struct {
+	was, now Set
+	path     string
 }
 
 // side is one place in one of the two schemas.
@@ -76,31 +90,86 @@ func (c *comparison) compare(was, now side, path string) {
 		c.compareMaps(was, now, path)
 	}
 	if was.allow(yamldoc.List) && len(now.Element()) > 0 {
+		c.compareBounds(was.Set, now.Set, path, true)
 		c.compareLists(was, now, path+"[]")
 	}
 }
 
-func (s Set) plainType() string { return strings.ReplaceAll(s.typeName(), "`", `"`) }
+// plainType is typeName without its Markdown.
+func (s Set) plainType() string {
+	return strings.NewReplacer("`", `"`, `\|`, "|").Replace(s.typeName())
+}
 
 func (c *comparison) compareScalars(was, now Set, path string) {
-	if was.choices() != nil {
-		lost := lists.Filter(was.choices(), func(choice string) bool { return was.takesText(choice) && !now.takesText(choice) })
-		if len(lost) > 0 {
+	for _, f := range now {
+		if f.RefersTo != nil && !was.some(func(old *Field) bool { return c.isSameList(old.RefersTo, f.RefersTo) }) {
+			c.add(Narrower, path, "must now name an item of %s", f.RefersTo)
+		}
+	}
+	choices, ty := was.choices(), now.scalarType()
+	if choices == nil && was.scalarType() == cty.Bool {
+		choices = []string{"true", "false"}
+	}
+	switch {
+	case choices != nil:
+		if lost := lists.Filter(choices, func(choice string) bool { return was.takesText(choice) && !now.takesText(choice) }); len(lost) > 0 {
 			c.add(Narrower, path, "no longer takes %s", Either(lost))
 		}
-		return
-	}
-	ty := now.scalarType()
-	if ty != cty.DynamicPseudoType && ty != cty.String && ty != was.scalarType() || now.choices() != nil {
+	case ty != cty.DynamicPseudoType && ty != cty.String && ty != was.scalarType() || now.choices() != nil:
 		c.add(Narrower, path, "was %s, and is now %s", was.plainType(), now.plainType())
+	default:
+		c.compareBounds(was, now, path, false)
+		c.comparePatterns(was, now, path)
 	}
 }
 
+func (c *comparison) isSameList(was, now Path) bool {
+	return was != nil && (was.String() == now.String() ||
+		c.after.Follow(was).some(func(f *Field) bool { return f.Former && slices.Contains(c.after.Follow(now), f.Successor) }))
+}
+
 func (s Set) takesText(text string) bool {
-	var c Checker
+	c := Checker{Partial: true}
 	c.Check(&Field{}, &yamldoc.Node{}, "")
-	c.checkScalar(s, &yamldoc.Node{Kind: yamldoc.Scalar, Text: text}, inherited{})
-	return !c.Diags.HasErrors()
+	c.check(s, &yamldoc.Node{Kind: yamldoc.Scalar, Text: text}, inherited{})
+	return !c.Diags.HasErrors() && (s.choices() == nil || slices.Contains(s.choices(), text))
+}
+
+// compareBounds is for numbers, and for the lengths of lists.
+func (c *comparison) compareBounds(was, now Set, path string, ofList bool) {
+	for _, f := range now {
+		if (f.Each != nil) != ofList {
+			continue
+		}
+		low := f.Min.IsNull() || ofList && f.Min.LessThanOrEqualTo(cty.Zero).True() ||
+			was.some(func(old *Field) bool { return !old.Min.IsNull() && old.Min.GreaterThanOrEqualTo(f.Min).True() })
+		high := f.Max.IsNull() || was.some(func(old *Field) bool { return !old.Max.IsNull() && old.Max.LessThanOrEqualTo(f.Max).True() })
+		if ofList && (!low || !high) {
+			c.add(Narrower, path, "must now have %s items", f.bounds())
+		} else if !low || !high {
+			c.add(Narrower, path, "must now be %s", f.bounds())
+		}
+	}
+}
+
+func (s Set) patterns() []*regexp.Regexp {
+	return lists.Without(lists.Map(s, func(f *Field) *regexp.Regexp { return f.Pattern }), nil)
+}
+
+func (c *comparison) comparePatterns(was, now Set, path string) {
+	for _, pattern := range now.patterns() {
+		if slices.ContainsFunc(was.patterns(), func(old *regexp.Regexp) bool { return old.String() == pattern.String() }) {
+			continue
+		}
+		switch text, found, decided := lostText(was.patterns(), pattern); {
+		case found && len(was.patterns()) > 0:
+			c.add(Narrower, path, "must now match %s, which %q does not", pattern, text)
+		case found:
+			c.add(Narrower, path, "must now match %s", pattern)
+		case !decided:
+			c.add(Narrower, path, "must now match %s, which is too intricate to compare with the earlier pattern", pattern)
+		}
+	}
 }
 
 func (c *comparison) compareMaps(was, now side, path string) {
@@ -108,6 +177,9 @@ func (c *comparison) compareMaps(was, now side, path string) {
 	for _, key := range was.keys() {
 		if next := now.Attr(key); len(next) > 0 {
 			c.compare(was.below(was.Attr(key)), now.below(next), at(key))
+			for _, f := range lists.Filter(next, func(f *Field) bool { return f.Former }) {
+				c.earlier[f.Successor] = append(c.earlier[f.Successor], was.Attr(key)...)
+			}
 		} else if !now.takesAnyKey() {
 			c.add(Gone, at(key), "would be an unknown field in each app that has it. If it has a new path, give that renamed_from in the registry's fields. If it has no use, list it under ignore")
 		}
@@ -122,25 +194,26 @@ func (c *comparison) compareMaps(was, now side, path string) {
 		if was.unlisted(key) && len(was.values()) > 0 {
 			c.compare(was.below(before), now.below(next), at(key))
 		}
-		switch entry := next.requiredFor(); {
-		case before.required():
-		case next.required():
-			c.add(NewlyRequired, at(key), "must now be set, so an app without it would be refused. Give it a default")
-		case entry != "" && before.requiredFor() == "" && c.hadEntry(entry):
-			c.add(NewlyRequired, at(key), "must now be set in each app that has the entry %q. Give it a default", entry)
-		case len(before) == 0 && len(next.keys()) > 0:
-			// A new map may hold a field that an entry needs whether or not the map is there.
-			c.checkNewMap(next, at(key))
-		}
+		c.keys = append(c.keys, mapKey{before, next, at(key)})
 	}
 }
 
-func (c *comparison) checkNewMap(fields Set, path string) {
-	for _, key := range fields.keys() {
-		if entry := fields.Attr(key).requiredFor(); entry != "" && c.hadEntry(entry) {
-			c.add(NewlyRequired, path+"."+key, "must now be set in each app that has the entry %q. Give it a default", entry)
+// checkRequired looks at one field. InForce says that an app which fits the earlier schema would have to have the map that holds it.
+func (c *comparison) checkRequired(p mapKey, inForce bool) {
+	was := slices.Concat(p.was, lists.FlatMap(p.now, func(f *Field) []*Field { return c.earlier[f] }))
+	entry, mandatory := p.now.requiredFor(), inForce && p.now.required() && !was.required()
+	holdsRenamed := p.now.some(func(f *Field) bool { return slices.ContainsFunc(f.Attrs, (*Field).hasRenamed) })
+	switch {
+	case p.now.some(func(f *Field) bool { return f.Former }):
+	case mandatory && !holdsRenamed:
+		c.add(NewlyRequired, p.path, "must now be set, so an app without it would be refused. Give it a default")
+	case entry != "" && c.hadEntry(entry) && p.now.Preset() == nil && !was.required() && (was.requiredFor() == "" || was.Preset() != nil):
+		c.add(NewlyRequired, p.path, "must now be set in each app that has the entry %q. Give it a default", entry)
+	case mandatory || len(was) == 0:
+		// An entry needs its fields whether or not their map is there.
+		for _, key := range p.now.keys() {
+			c.checkRequired(mapKey{was.Attr(key), p.now.Attr(key), p.path + "." + key}, mandatory)
 		}
-		c.checkNewMap(fields.Attr(key), path+"."+key)
 	}
 }
 

@@ -27,6 +27,8 @@ type Field struct {
 	Deprecated string
 	// Former marks a path that the field once had. It is there for JSON Schema alone. Renamed marks the field itself.
 	Former, Renamed bool
+	// Successor is the field that a Former one stands for.
+	Successor *Field
 	// Min and Max bound a number, or the length of a list. Either may be null.
 	Min, Max cty.Value
 
