@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/clouds"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/scaffold"
+	"github.com/tfexpand/tfexpand/configs/platform"
 )
 
 func newInit(c *console) *cobra.Command {
@@ -17,10 +19,11 @@ func newInit(c *console) *cobra.Command {
 		Use:   "init",
 		Short: "Start an app.yaml, or a platform of your own",
 		Long: `Write a commented app.yaml for the platform in use or, with --platform, a copy of
-the embedded platform. Nothing is ever overwritten.`,
+the embedded platform. With --empty too, start a platform for any cloud. Nothing
+is ever overwritten.`,
 		Example: `  tfexpand init --name shop --team core
-  tfexpand init --platform .platform`,
-		Args: noArgs,
+  tfexpand init --platform .platform
+  tfexpand init --platform .platform --empty`,
 	}
 	platform := addPlatformFlags(cmd)
 	flags := cmd.Flags()
@@ -28,12 +31,19 @@ the embedded platform. Nothing is ever overwritten.`,
 	name := flags.String("name", "", "the app's `NAME` (default from the folder's)")
 	team := flags.String("team", "team", "the `NAME` of the team that owns it")
 	copyTo := flags.String("platform", "", "copy the embedded platform to `DIR` instead")
+	empty := flags.Bool("empty", false, "with --platform, start one that has no entries")
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if *empty && *copyTo == "" {
+			return errors.New("--empty starts a platform, so name its folder with --platform")
+		}
+		return noArgs(cmd, args)
+	}
 	for _, other := range []string{"app", "name", "team", "platform-root", "registry"} {
 		cmd.MarkFlagsMutuallyExclusive("platform", other)
 	}
 	cmd.Run = func(cmd *cobra.Command, _ []string) {
 		if *copyTo != "" {
-			initPlatform(cmd.Context(), c, *copyTo)
+			initPlatform(cmd.Context(), c, *copyTo, *empty)
 			return
 		}
 		p, ok := platform.load(c, "")
@@ -59,11 +69,15 @@ the embedded platform. Nothing is ever overwritten.`,
 	return cmd
 }
 
-func initPlatform(ctx context.Context, c *console, dir string) {
-	if !c.ok(scaffold.CopyPlatform(ctx, dir)) {
+func initPlatform(ctx context.Context, c *console, dir string, empty bool) {
+	from, done := platform.FS(), "Copied the embedded platform to %s."
+	if empty {
+		from, done = scaffold.EmptyPlatform(), "Started a platform in %s. Fill in the places marked TODO in its registry.yaml."
+	}
+	if !c.ok(scaffold.CopyPlatform(ctx, from, dir)) {
 		return
 	}
-	c.out.Line("Copied the embedded platform to %s.", filepath.ToSlash(dir))
+	c.out.Line(done, filepath.ToSlash(dir))
 	if filepath.Clean(dir) == find.DefaultRoot {
 		c.out.Line("An app in this folder now uses it.")
 	} else {

@@ -181,7 +181,7 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestStarter(t *testing.T) {
-	for _, r := range []*registry.Registry{loadFS(t, platform.FS()), mustLoad(t, varied)} {
+	for _, r := range []*registry.Registry{loadFS(t, platform.FS()), mustLoad(t, varied), mustLoad(t, ruled)} {
 		s := compileSchema(t, r.JSONSchema())
 		_, starter, _ := bytes.Cut(r.Starter("007", "a: #b", nil), []byte("\n\n"))
 		for _, src := range [][]byte{starter, regexp.MustCompile(`(?m)^# `).ReplaceAll(starter, nil)} {
@@ -194,6 +194,41 @@ func TestStarter(t *testing.T) {
 		}
 		if !bytes.HasPrefix(starter, []byte(`name: "007"`)) || !bytes.Contains(starter, []byte(`team: "a: #b"`)) {
 			t.Errorf("got\n%s", starter)
+		}
+	}
+}
+
+// ruled has rules on fields, and lists inside lists.
+const ruled = `entries:
+  - {id: a, ENTRY, vars: {s: yaml:image, list: yaml:zones|omit, n: yaml:size.cpu, groups: yaml:groups|omit}}
+  - {id: topic, ENTRY, cardinality: collection, yaml_list: topics, filter: {spec.kind: plain}, vars: {s: item:spec.zone}}
+  - {id: reader, ENTRY, cardinality: collection, yaml_list: "topics[].readers", vars: {n: item:deadline|parent:deadline|omit}}
+fields:
+  image: {pattern: "^[a-z:0-9]+$"}
+  zones: {choices: [a, b], max: 2}
+  size.cpu: {min: 2, max: 8, renamed_from: cpu}
+  topics[].spec.zone: {default: a}
+  old: {deprecated: Delete it.}
+  people: {type: "list(object({name = string, age = optional(number)}))"}`
+
+func TestSchemaAgreesOnRules(t *testing.T) {
+	agree(t, mustLoad(t, ruled), "image: a\n", map[string]bool{
+		"size: {cpu: 2}": true, "size: {cpu: 1}": false, "size: {cpu: 9}": false, "cpu: 8": true, "cpu: 9": false,
+		"cpu: 2\nzones: [a, b]": true, "cpu: 2\nzones: [a, b, a]": false, "cpu: 2\nzones: [c]": false, "cpu: 2\nold: 1": true,
+		"cpu: 2\ntopics: [{name: a, deadline: 1, spec: {kind: plain}, readers: [{name: b}]}]":    true,
+		"cpu: 2\ntopics: [{name: a, spec: {kind: plain}, readers: [{deadline: 1}]}]":             false,
+		"cpu: 2\ntopics: [{name: a, spec: {kind: plain}, readers: [{name: b, deadline: soon}]}]": false,
+		"cpu: 2\npeople: [{age: 3}]": false, "cpu: 2\nenvironments: {prod: {cpu: 4, image: A}}": false,
+	})
+}
+
+func TestSchemaLetsEnvironmentsCompleteAnApp(t *testing.T) {
+	s := compileSchema(t, mustLoad(t, ruled).JSONSchema())
+	for app, valid := range map[string]bool{
+		"cpu: 2": false, "cpu: 2\nimage:": false, "cpu: 2\nenvironments:": false, "cpu: 2\nenvironments: {prod: {image: a}}": true,
+	} {
+		if err := validate(t, s, []byte(app)); (err == nil) != valid {
+			t.Errorf("%s: the schema says %v", app, err)
 		}
 	}
 }

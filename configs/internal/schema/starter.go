@@ -76,7 +76,7 @@ func (at place) field(name string, fields Set) []starterLine {
 }
 
 // members returns the lines inside a map or a list.
-func (at place) members(fields Set) (lines []starterLine) {
+func (at place) members(fields Set) []starterLine {
 	switch list, names := fields.collectedList(), fields.shown(); {
 	case list != nil:
 		return lists.FlatMap(list.Collections, at.item)
@@ -87,11 +87,9 @@ func (at place) members(fields Set) (lines []starterLine) {
 		return at.field("example", fields.values())
 	case len(fields.Element().shown()) > 0:
 		// The dash goes with a field that is always there.
-		lines = at.members(fields.Element())
-		if first := slices.IndexFunc(lines, func(line starterLine) bool { return line.live }); first > 0 {
-			lines = slices.Concat(lines[first:], lines[:first])
-		}
-		return indented(lines, "- ")
+		item := fields.Element()
+		required := lists.Filter(item.shown(), func(name string) bool { return item.Attr(name).required() })
+		return indented(lists.FlatMap(lists.Union(required, item.shown()), func(name string) []starterLine { return at.field(name, item.Attr(name)) }), "- ")
 	}
 	return nil
 }

@@ -12,9 +12,9 @@ func TestThePlatformCanBeCopiedAfterAKill(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	tofutest.WriteFiles(t, dir, map[string]string{".tfexpand-staging/new0": "half"})
-	tofutest.WantSaid(t, CopyPlatform(t.Context(), dir))
+	tofutest.WantSaid(t, CopyPlatform(t.Context(), EmptyPlatform(), dir))
 	if _, err := os.Stat(filepath.Join(dir, "registry.yaml")); err != nil {
 		t.Error(err)
 	}
-	tofutest.WantSaid(t, CopyPlatform(t.Context(), dir), "not empty")
+	tofutest.WantSaid(t, CopyPlatform(t.Context(), EmptyPlatform(), dir), "not empty")
 }

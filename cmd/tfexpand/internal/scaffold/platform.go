@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,18 +11,26 @@ import (
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/platform"
 	"github.com/tfexpand/tfexpand/engine"
 )
 
-// CopyPlatform writes the embedded platform to dir, which must be new or empty. It writes all or nothing.
-func CopyPlatform(ctx context.Context, dir string) hcl.Diagnostics {
+//go:embed empty
+var empty embed.FS
+
+// EmptyPlatform has no entries, and is for no cloud in particular.
+func EmptyPlatform() fs.FS {
+	root, _ := fs.Sub(empty, "empty") // The name is valid.
+	return root
+}
+
+// CopyPlatform writes a platform to dir, which must be new or empty. It writes all or nothing.
+func CopyPlatform(ctx context.Context, from fs.FS, dir string) hcl.Diagnostics {
 	existed := find.Exists(dir)
 	err := engine.WriteFiles(ctx, dir, func() ([]engine.File, error) {
 		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 			return nil, errInTheWay
 		}
-		return embeddedFiles()
+		return filesOf(from)
 	})
 	switch {
 	case errors.Is(err, errInTheWay):
@@ -37,12 +46,12 @@ func CopyPlatform(ctx context.Context, dir string) hcl.Diagnostics {
 
 var errInTheWay = errors.New("something is there already")
 
-func embeddedFiles() (files []engine.File, err error) {
-	err = fs.WalkDir(platform.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+func filesOf(from fs.FS) (files []engine.File, err error) {
+	err = fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := fs.ReadFile(platform.FS(), name)
+		data, err := fs.ReadFile(from, name)
 		files = append(files, engine.File{Name: name, Data: data})
 		return err
 	})
