@@ -47,11 +47,12 @@ func refuseRemoval(it *item, lost []history.Dropped) Finding {
 		what = fmt.Sprintf("Terraform would destroy %s, which is no longer generated. Its prevent_destroy or destroy-time provisioner counts only while Terraform can see the block.", all)
 	case it.Now == nil:
 		what = fmt.Sprintf("The %s holds data and is no longer generated, so Terraform would destroy %s.", itemName(it.Next), all)
-		if it.Entry == nil && it.Next.Entry != "" {
+		switch {
+		case it.Entry == nil && it.Next.Entry != "":
 			what += fmt.Sprintf(" If the entry has a new id, give it \"renamed_from: %s\" in the registry.", it.Next.Entry)
-		} else if it.Entry != nil && it.Entry.IsNested() {
+		case it.Entry != nil && it.Entry.IsNested():
 			what += " If the item, or the one that it is in, has a new name, give that one \"renamed_from\" with its old name."
-		} else if it.Next.Key != "" {
+		case it.Next.Key != "":
 			what += fmt.Sprintf(" If the item has a new name, give it \"renamed_from: %s\".", it.Next.Key)
 		}
 	default:
