@@ -113,8 +113,10 @@ func session(t *testing.T, steps []step) [][]string {
 		script += s.command + "\nprintf '\\036%d\\n' $?\n"
 	}
 	path := os.Getenv("PATH")
-	if strings.Contains(script, "dot -") {
-		path += string(filepath.ListSeparator) + filepath.Dir(tofutest.Tool(t, "dot"))
+	for _, use := range []string{"dot -", "conftest test"} {
+		if tool, _, _ := strings.Cut(use, " "); strings.Contains(script, use) {
+			path += string(filepath.ListSeparator) + filepath.Dir(tofutest.Tool(t, tool))
+		}
 	}
 	shell := exec.CommandContext(t.Context(), tofutest.Tool(t, "bash"), "-c", script)
 	shell.Dir, shell.Env = root, []string{"PATH=" + path, "HOME=" + t.TempDir(), account, quickExit}
