@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -49,6 +50,13 @@ const backupEntry = `  - id: backup
     moved: [{from: entry.store.terraform_data.backup, to: terraform_data.this}]
   - id: role`
 
+const backupModule = `variable "id" {}
+variable "copies" {}
+resource "terraform_data" "this" {
+  count            = var.copies
+  triggers_replace = "backup of ${var.id}"
+}`
+
 func TestStateEntryIsSplitInTwo(t *testing.T) {
 	const backup = `resource "terraform_data" "backup" { triggers_replace = "backup of ${var.id}" }`
 	inBothStyles(t, func(t *testing.T, styled func(*site)) {
@@ -59,8 +67,7 @@ func TestStateEntryIsSplitInTwo(t *testing.T) {
 		d.editPlatform(siteStore, backup, "")
 		d.editPlatform(siteRegistry, ", terraform_data.backup]", "]")
 		d.editPlatform(siteRegistry, "  - id: role", backupEntry)
-		d.platform["modules/backup/main.tf"] = "variable \"id\" {}\nvariable \"copies\" {}\n" +
-			"resource \"terraform_data\" \"this\" {\n count = var.copies\n triggers_replace = \"backup of ${var.id}\"\n}"
+		d.platform["modules/backup/main.tf"] = backupModule
 
 		// What the new entry does not take is still guarded, and so is what it takes, although it declares no data.
 		const without = "stores: [{name: a, copies: 0}, {name: b}]"
@@ -94,6 +101,28 @@ func TestStateTakesOverHandWrittenCalls(t *testing.T) {
 				d.platform[siteStore] += "moved {\n from = terraform_data.this\n to = terraform_data.volume\n}\n"
 				d.step()
 			})
+		})
+	}
+}
+
+func TestStateTakesOverACallAndSplitsIt(t *testing.T) {
+	const backup = `resource "terraform_data" "backup" {
+ %s
+ triggers_replace = "backup of ${var.id}"
+}`
+	for _, count := range []string{"", "count = 1"} {
+		inBothStyles(t, func(t *testing.T, styled func(*site)) {
+			d := deployed(t, "stores: []", styled, func(s *site) {
+				s.editPlatform(siteRegistry, "    exports:\n      access_policy_json: {output: policy}\n", "    previous_call: old_{key}\n")
+				s.editPlatform(siteRegistry, "  - id: role", backupEntry)
+				s.platform["modules/backup/main.tf"] = backupModule
+				s.write("store/main.tf", s.platform[siteStore]+fmt.Sprintf(backup, count))
+				s.write("main.tf", "module \"old_a\" {\n source = \"./store\"\n id = \"a\"\n replicas = 1\n}")
+			})
+			d.app = "stores: [{name: a}]"
+			d.remove("main.tf")
+			d.step()
+			d.step()
 		})
 	}
 }

@@ -65,6 +65,8 @@ type group struct {
 	Item
 	objects []*object
 	records []*record
+	// donations are its entry's moves out of other entries.
+	donations []donation
 	// noManifest says that only generated files record the folder's past.
 	noManifest bool
 }

@@ -37,7 +37,39 @@ func (g *group) previousCalls() (calls []addrs.Path) {
 func (o *object) inPreviousCalls() (all []addr) {
 	for _, call := range o.group.previousCalls() {
 		for _, origin := range o.origins() {
-			all = append(all, manifest.AddrOf(call)+origin[len(origin.Root()):])
+			all = append(all, inCall(call, origin))
+		}
+	}
+	for _, d := range o.group.donations {
+		for _, origin := range d.originsOf(o) {
+			for _, call := range d.donor.previousCalls() {
+				all = append(all, inCall(call, origin))
+			}
+		}
+	}
+	return all
+}
+
+func inCall(call addrs.Path, origin addr) addr {
+	return manifest.AddrOf(call) + origin[len(origin.Root()):]
+}
+
+// donation is a move out of another entry, between the origins of two instances.
+type donation struct {
+	link
+	donor *group
+}
+
+// originsOf returns those that an object may have had in the donor, which no longer makes it.
+func (d donation) originsOf(o *object) (all []addr) {
+	for _, own := range o.origins() {
+		rest, moved := link{d.to, d.from, d.whole}.takes(own)
+		mayHave := func(call *object) bool { return (d.from + rest).Within(call.origin) }
+		if !moved || d.donor.makes(d.from+rest) || slices.ContainsFunc(d.donor.objects, mayHave) {
+			continue
+		}
+		if all = append(all, d.from+rest); rest == first {
+			all = append(all, d.from) // It may have had no count there.
 		}
 	}
 	return all
@@ -72,6 +104,7 @@ func split(groups []*group) {
 func (g *group) takeFrom(donor *group, move registry.Split) {
 	from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
 	l := link{addr("module."+donor.Next.Prefix+".") + from, addr("module."+g.Next.Prefix+".") + to, !from.HasKey() && !to.HasKey()}
+	g.donations = append(g.donations, donation{l, donor})
 	for _, rec := range slices.Clone(donor.records) {
 		rest, moves := l.takes(rec.Origin)
 		origin := l.to + rest
