@@ -181,7 +181,7 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestStarter(t *testing.T) {
-	for _, r := range []*registry.Registry{loadFS(t, platform.FS()), mustLoad(t, varied), mustLoad(t, ruled)} {
+	for _, r := range []*registry.Registry{loadFS(t, platform.FS()), mustLoad(t, varied), mustLoad(t, ruled), mustLoad(t, strict)} {
 		s := compileSchema(t, r.JSONSchema())
 		_, starter, _ := bytes.Cut(r.Starter("007", "a: #b", nil), []byte("\n\n"))
 		for _, src := range [][]byte{starter, regexp.MustCompile(`(?m)^# `).ReplaceAll(starter, nil)} {
@@ -210,6 +210,19 @@ fields:
   topics[].spec.zone: {default: a}
   old: {deprecated: Delete it.}
   people: {type: "list(object({name = string, age = optional(number)}))"}`
+
+// strict has rules that the plain samples and the bindings' own fallbacks break.
+const strict = `entries:
+  - {id: topic, ENTRY, cardinality: collection, yaml_list: topics, vars: {s: "item:next|default:none", n: "item:size|default:0", list: "item:zones|default:[]"}}
+  - {id: hook, ENTRY, cardinality: collection, yaml_list: hooks, vars: {s: item:topic, list: item:urls}}
+fields:
+  owner: {required: true, pattern: "^[A-Z]{2}-[0-9]+$"}
+  topics[].name: {pattern: "^[a-z]{3,8}$"}
+  topics[].next: {refers_to: topics}
+  topics[].size: {min: 1}
+  topics[].zones: {min: 1}
+  hooks[].topic: {refers_to: topics}
+  hooks[].urls: {min: 2, pattern: "^https://"}`
 
 func TestSchemaAgreesOnRules(t *testing.T) {
 	agree(t, mustLoad(t, ruled), "image: a\n", map[string]bool{

@@ -129,10 +129,14 @@ func (c *comparison) isSameList(was, now Path) bool {
 }
 
 func (s Set) takesText(text string) bool {
-	c := Checker{Partial: true}
+	return s.takes(&yamldoc.Node{Kind: yamldoc.Scalar, Text: text}, true) && (s.choices() == nil || slices.Contains(s.choices(), text))
+}
+
+func (s Set) takes(n *yamldoc.Node, partial bool) bool {
+	c := Checker{Partial: partial}
 	c.Check(&Field{}, &yamldoc.Node{}, "")
-	c.check(s, &yamldoc.Node{Kind: yamldoc.Scalar, Text: text}, inherited{})
-	return !c.Diags.HasErrors() && (s.choices() == nil || slices.Contains(s.choices(), text))
+	c.check(s, n, inherited{})
+	return !c.Diags.HasErrors()
 }
 
 // compareBounds is for numbers, and for the lengths of lists.

@@ -2,12 +2,15 @@ package schema
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
@@ -25,7 +28,7 @@ func Starter(root *Field, given [][2]string) string {
 	for _, name := range fields.shown() {
 		if !slices.Contains(done, name) {
 			b.WriteByte('\n')
-			for _, line := range (place{live: true}).field(name, fields.Attr(name)) {
+			for _, line := range (place{root: fields, live: true}).field(name, fields.Attr(name)) {
 				if !line.live {
 					b.WriteString("# ")
 				}
@@ -44,6 +47,7 @@ type starterLine struct {
 
 // place is what the lines of a field inherit from those above it.
 type place struct {
+	root            Set
 	live, sensitive bool
 	// fixed are the filters whose paths lead through the field, each with the rest of its path.
 	fixed []Filter
@@ -65,10 +69,10 @@ func (at place) field(name string, fields Set) []starterLine {
 	case len(at.fixed) > 0 && len(at.fixed[0].Path) == 0:
 		value, description = " "+Scalar(at.fixed[0].Equals[0]), ""
 	case slices.ContainsFunc(below, func(line starterLine) bool { return line.live }) || len(below) > 0 && !at.live:
-	case !fallback.IsNull() && !at.sensitive && len(below) == 0:
+	case !fallback.IsNull() && !at.sensitive && len(below) == 0 && fields.takesYAML(valueYAML(fallback, fields.scalarType() == cty.String)):
 		value = " " + valueYAML(fallback, fields.scalarType() == cty.String)
 	case fields.required():
-		value = " " + fields.sample()
+		value = " " + at.sample(fields, "example")
 	case fields.requiredFor() != "":
 		description = "Required for " + fields.requiredFor() + ": " + description
 	}
@@ -96,7 +100,7 @@ func (at place) members(fields Set) []starterLine {
 
 func (at place) item(collection *Collection) []starterLine {
 	at.live, at.fixed = false, collection.Filters
-	lines := []starterLine{{text: Scalar(collection.Key) + ": " + Scalar("my-"+strings.ReplaceAll(collection.Name, "_", "-")) + trailingComment(collection.Description)}}
+	lines := []starterLine{{text: Scalar(collection.Key) + ": " + at.itemName(collection) + trailingComment(collection.Description)}}
 	first := lists.Map(collection.Filters, func(f Filter) string { return f.Path[0] })
 	last := lists.Filter([]string{Import, RenamedFrom}, func(name string) bool { return len(collection.Fields().Attr(name)) > 0 })
 	others := lists.Filter(collection.Fields().shown(), func(name string) bool { return !slices.Contains(last, name) })
@@ -114,9 +118,20 @@ func indented(lines []starterLine, lead string) []starterLine {
 	return lines
 }
 
-// sample is a value that fits the fields.
-func (s Set) sample() string {
+func (at place) itemName(collection *Collection) string {
+	// A name may refer to its own list.
+	return place{}.sample(collection.Fields().Attr(collection.Key), "my-"+strings.ReplaceAll(collection.Name, "_", "-"))
+}
+
+// sample is a value that fits the fields, in YAML. If that is text, it is the one preferred unless a rule forbids that.
+func (at place) sample(s Set, preferred string) string {
+	var named *Field
+	if list := s.first(func(f *Field) bool { return f.RefersTo != nil }).RefersTo; list != nil {
+		named = at.root.Follow(list).collectedList()
+	}
 	switch choices := s.choices(); {
+	case named != nil:
+		return at.itemName(named.Collections[0])
 	case len(choices) > 0:
 		return Scalar(choices[0])
 	case s.scalarType() == cty.Number:
@@ -125,11 +140,30 @@ func (s Set) sample() string {
 	case s.scalarType() == cty.Bool:
 		return "false"
 	case len(s.Element()) > 0:
-		return "[]"
+		var members []string
+		for len(members) < maxSampleLength && s.some(func(f *Field) bool { return !f.within(cty.NumberIntVal(int64(len(members)))) }) {
+			members = append(members, at.sample(s.Element(), preferred))
+		}
+		return "[" + strings.Join(members, ", ") + "]"
 	case s.some(func(f *Field) bool { return f.Map }):
 		return "{}"
 	}
-	return "example"
+	if len(s.patterns()) > 0 && !s.takesText(preferred) {
+		if text, found, _ := lostText(s.patterns(), matchesNothing); found {
+			return strconv.Quote(text)
+		}
+	}
+	return Scalar(preferred)
+}
+
+const maxSampleLength = 20
+
+var matchesNothing = regexp.MustCompile(`\b\B`)
+
+// takesYAML reports whether a value fits, as in a document that has nothing else. A module's default need not keep the registry's rules.
+func (s Set) takesYAML(text string) bool {
+	doc, _ := yamldoc.Parse("", []byte("value: "+text))
+	return doc != nil && s.takes(doc.Get("value"), false)
 }
 
 // trailingComment is a description's first sentence, as a comment for the end of a line.
