@@ -16,6 +16,8 @@ import (
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
+const prefixLocal = "prefix"
+
 // draft is an entry that is about to be written.
 type draft struct {
 	ID string
@@ -24,6 +26,8 @@ type draft struct {
 	// Field is the path in app.yaml of the list, or of a singleton's settings.
 	Field      string
 	Collection bool
+	// Prefixed says that the registry has the local with which an empty platform starts its cloud names.
+	Prefixed bool
 	// Module has the variables as Terraform sees them, and Interface the
 	// documentation and every provider that is needed.
 	Module    *configs.Module
@@ -50,7 +54,11 @@ func (d draft) lines() []string {
 		lines = append(lines, "  condition: "+scalar("yaml:"+d.Field+".enabled|default:false"))
 	}
 	if main := clouds.MainResources(d.Module); main != nil {
-		lines = append(lines, "  # holds_data: ["+strings.Join(main, ", ")+"]  # destroy these only with consent")
+		key := "  holds_data"
+		if clouds.Stores(d.Module) == nil {
+			key = "  # holds_data" // It is only a guess.
+		}
+		lines = append(lines, key+": ["+strings.Join(main, ", ")+"]  # destroy these only with consent")
 	}
 	lines = append(lines, d.providers()...)
 	lines = append(lines, d.vars()...)
@@ -113,7 +121,10 @@ func (d draft) binds(v *configs.Variable) bool {
 }
 
 func (d draft) binding(v *configs.Variable) string {
-	if d.Collection {
+	switch {
+	case d.Collection && d.Prefixed && v.Name == "name" && d.binds(v):
+		return "expr:${local:" + prefixLocal + "}-${item:name}"
+	case d.Collection:
 		return "item:" + v.Name
 	}
 	return "yaml:" + d.Field + "." + v.Name
