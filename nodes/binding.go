@@ -162,9 +162,15 @@ func appFile(s *site, b *registry.Binding) partial.Value {
 	fail := func(summary, format string, args ...any) partial.Value {
 		return partial.Fail(diag.Error(b.Range, summary, format, args...)).Blaming(path)
 	}
+	fallback := func() partial.Value {
+		if s.w.Explain {
+			return s.Eval(b.Else).After(path.Deps())
+		}
+		return s.Eval(b.Else)
+	}
 	switch {
 	case (missing || path.IsNull()) && b.Else != nil:
-		return s.Eval(b.Else)
+		return fallback()
 	case missing:
 		return s.lacks(path)
 	case path.Failure() != nil:
@@ -182,7 +188,7 @@ func appFile(s *site, b *registry.Binding) partial.Value {
 	case !errors.Is(err, fs.ErrNotExist):
 		return fail("Cannot read the app's file", "The path %q %s.", name, err)
 	case b.Else != nil && !b.MustExist:
-		return s.Eval(b.Else).After(report.Because("default", name, b.Range))
+		return fallback().After(report.Because("default", name, b.Range))
 	}
 	failure := fail("No such file", "The app's folder has no file %q.", name)
 	if b.MustExist {

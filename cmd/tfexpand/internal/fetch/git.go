@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -181,7 +180,8 @@ func (r *repository) command(args ...string) *exec.Cmd {
 func (r *repository) run(args ...string) (string, error) {
 	out, err := r.command(args...).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		said := string(bytes.Join(bytes.Fields(bytes.ReplaceAll(exit.Stderr, []byte("fatal: "), nil)), []byte(" ")))
+		// A remote's message may end with a NUL.
+		said := strings.Join(strings.Fields(strings.NewReplacer("fatal: ", "", "\x00", " ").Replace(string(exit.Stderr))), " ")
 		if password, _ := r.url.User.Password(); password != "" {
 			said = strings.ReplaceAll(said, password, "***")
 		}
