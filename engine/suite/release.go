@@ -34,8 +34,8 @@ type Release struct {
 type Upgrade struct {
 	Name, File string
 	Diags      hcl.Diagnostics
-	// Changes has the resources that would move, be destroyed or replaced, or leave the state.
-	Changes []plans.ResourceChange
+	// Changes has the resources that would move, be destroyed or replaced, or leave the state, and the guarded ones whose arguments change.
+	Changes []Change
 
 	accepted bool
 	entries  []string
@@ -97,7 +97,8 @@ func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platfo
 	if x == nil {
 		return u
 	}
-	if len(t.Errors) == 0 {
+	// A preview has no guards, so it shows no loss.
+	if len(t.Errors) == 0 && !t.IsPreview() {
 		u.entries, _ = x.Reach()
 	}
 	out, err := os.MkdirTemp(b.scratch, "output-")
@@ -120,9 +121,7 @@ func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platfo
 	after := run(opts.Platform, engine.Batch.Plan)
 	diags := t.refusedNow(b.Ref, errorsOf(after.Diags))
 	if after.Plan != nil {
-		u.Changes = lists.Filter(after.Plan.Resources, func(c plans.ResourceChange) bool {
-			return c.Managed && (c.Replaced || c.Action == plans.Moved || c.Action == plans.Removed || c.Action == plans.Forgotten)
-		})
+		u.Changes = changesIn(after.Plan)
 		diags = append(diags, t.losses(after.Plan, out)...)
 	}
 	t.Conceal(opts.Platform.Registry(), diags)

@@ -8,6 +8,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine/internal/history"
+	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
 // removals refuses to let a guarded object leave the configuration, where prevent_destroy could no longer hold it.
@@ -57,11 +58,23 @@ func refuseRemoval(it *item, lost []history.Dropped) Finding {
 		}
 	default:
 		what = fmt.Sprintf("Terraform would destroy %s, which holds data of the %s and is no longer generated. "+
-			"If its module has renamed it, the module needs a moved block, or its entry a line under \"moved\".", all, itemName(it.Next))
+			"If its module has renamed it, the module needs a moved block, or its entry a line under \"moved\"%s.", all, itemName(it.Next), likelyMove(it, first.Origin.InEntry()))
 	}
 	address := first.Address()
 	return failure(diag.Nowhere, summary, "%s\n\nTo destroy it, %s.\nTo keep it, but outside Terraform, %s.%s",
 		what, howToAllow(it, history.AllowDestroy, address), howToAllow(it, history.Forget, address), howToNarrow(it, first)).liftedBy(Destroy, address)
+}
+
+// likelyMove shows the addresses inside the module, which the generated names hide. It is empty if the module still has the resource.
+func likelyMove(it *item, from manifest.Addr) string {
+	alike := lists.Filter(lists.Map(it.resources, manifest.AddrOf), func(a manifest.Addr) bool { return a.Type() == from.Type() })
+	if from == "" || from.Type() == "module" || slices.Contains(alike, from) {
+		return ""
+	}
+	if len(alike) != 1 {
+		alike = []manifest.Addr{"NEW_ADDRESS"}
+	}
+	return fmt.Sprintf(", such as {from: %s, to: %s}", from, alike[0])
 }
 
 // howToNarrow suggests guarding fewer resources. People who are asked too often consent without reading.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,14 +34,14 @@ const (
 
 // TestCase is a test, or a part of the check against the base: the fields, or one test's app.
 type TestCase struct {
-	Kind     string                 `json:"kind"`
-	Name     string                 `json:"name"`
-	File     string                 `json:"file,omitempty"`
-	Passed   bool                   `json:"passed"`
-	Updated  bool                   `json:"updated,omitempty"`
-	Problems []Problem              `json:"diagnostics"`
-	Diff     string                 `json:"diff,omitempty"`
-	Changes  []plans.ResourceChange `json:"changes,omitempty"`
+	Kind     string         `json:"kind"`
+	Name     string         `json:"name"`
+	File     string         `json:"file,omitempty"`
+	Passed   bool           `json:"passed"`
+	Updated  bool           `json:"updated,omitempty"`
+	Problems []Problem      `json:"diagnostics"`
+	Diff     string         `json:"diff,omitempty"`
+	Changes  []suite.Change `json:"changes,omitempty"`
 
 	title string
 	took  time.Duration
@@ -90,21 +91,30 @@ func TestDetails(s *Stream, t TestCase) {
 		if c.From != "" {
 			s.styled(cyan, fmt.Sprintf("        moved      %s -> %s", c.From, c.Address))
 		}
-		if c.Replaced || c.From == "" {
+		if len(c.Arguments) > 0 {
+			s.styled(yellow, fmt.Sprintf("        %-10s %s: %s", cmp.Or(fate(c), "changed"), c.Address, strings.Join(c.Arguments, ", ")))
+		} else if fate(c) != "" {
 			s.styled(yellow, fmt.Sprintf("        %-10s %s", fate(c), c.Address))
 		}
 	}
 	writeDiff(s, t.Diff)
 }
 
-func fate(c plans.ResourceChange) string {
+// fate is empty for a resource that stays.
+func fate(c suite.Change) string {
 	switch {
 	case c.Replaced:
 		return "replaced"
 	case c.Action == plans.Removed:
 		return "destroyed"
+	case c.Action == plans.Forgotten:
+		return string(c.Action)
 	}
-	return string(c.Action)
+	return ""
+}
+
+func (t TestCase) changesArguments() bool {
+	return slices.ContainsFunc(t.Changes, func(c suite.Change) bool { return len(c.Arguments) > 0 })
 }
 
 func (t Tests) count(match func(TestCase) bool) int { return len(lists.Filter(t.Cases, match)) }
@@ -145,6 +155,10 @@ func TestSummary(s *Stream, t Tests) {
 	case t.Base == "":
 	case t.isSafe():
 		s.styled(green, fmt.Sprintf("From %s: no loss in %s, and no field breaks.", t.Base, apps))
+		if slices.ContainsFunc(t.Cases, TestCase.changesArguments) {
+			s.styled(yellow, wrapped(`Check each line above that says "changed". If the provider replaces a resource for one of those arguments, `+
+				"each app's plan will stop at prevent_destroy. Bind the variable to its old value instead.", s.Width))
+		}
 	default:
 		s.styled(alarm, fmt.Sprintf("From %s: this release is not shown to be safe.", t.Base))
 	}
