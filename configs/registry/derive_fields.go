@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
@@ -20,13 +19,16 @@ import (
 
 // addDeclared adds the registry's fields key. A rule may name any field, so the types come first.
 func (d *deriver) addDeclared(fields []yamldoc.Pair) {
-	for _, step := range []func(yamldoc.Pair){d.addType, d.addRules, d.addDefault, d.addFormerPaths} {
+	for _, step := range []func(yamldoc.Pair){d.addType, d.addRules, d.addDefault} {
 		for _, declared := range fields {
 			step(declared)
 		}
 	}
-	// A list has its new name before the fields of its items get theirs.
-	slices.SortStableFunc(d.renames, func(a, b rename) int { return cmp.Or(len(a.within)-len(b.within), len(a.to)-len(b.to)) })
+	// A map has its old name before the old names of its fields are put in it.
+	for _, declared := range slices.SortedStableFunc(slices.Values(fields), func(a, b yamldoc.Pair) int { return strings.Count(a.Key.Text, ".") - strings.Count(b.Key.Text, ".") }) {
+		d.addFormerPaths(declared)
+	}
+	orderRenames(d.renames)
 }
 
 func (d *deriver) addType(declared yamldoc.Pair) {
@@ -135,12 +137,6 @@ func (d *deriver) addDefault(declared yamldoc.Pair) {
 	}
 }
 
-// rename moves a field, in the app itself or in each item of the lists within.
-type rename struct {
-	within   schema.Path
-	from, to []string
-}
-
 func (d *deriver) addFormerPaths(declared yamldoc.Pair) {
 	now := decodeItemPath(&d.List, declared.Key)
 	for _, n := range declared.Value.Get("renamed_from").Scalars() {
@@ -148,7 +144,13 @@ func (d *deriver) addFormerPaths(declared yamldoc.Pair) {
 		if old == nil || now == nil {
 			continue
 		}
-		r := rename{now[:len(now)-1], old.Last(), now.Last()}
+		r := rename{within: now[:len(now)-1], from: old.Last(), to: now.Last()}
+		for i := range r.within {
+			list := lists.Find((schema.Set{d.app}).Follow(now[:i+1]), func(f *schema.Field) bool { return len(f.Collections) > 0 })
+			if list != nil {
+				r.keys = append(r.keys, list.Collections[0].Key)
+			}
+		}
 		holders := schema.Set{d.app}
 		if len(r.within) > 0 {
 			holders = holders.Follow(r.within).Element()
@@ -163,6 +165,7 @@ func (d *deriver) addFormerPaths(declared yamldoc.Pair) {
 			for _, holder := range holders {
 				for _, f := range (schema.Set{holder}).At(r.to) {
 					former := *f
+					former.Attrs = slices.Clone(f.Attrs)
 					former.Name, former.Former, former.Deprecated = old.Name(), true, fmt.Sprintf("This is now %s.", now)
 					former.Required, former.RequiredByBinding, former.Preset, former.Successor = false, false, nil, f
 					*holder.At(r.from), f.Renamed = former, true
@@ -170,48 +173,4 @@ func (d *deriver) addFormerPaths(declared yamldoc.Pair) {
 			}
 		}
 	}
-}
-
-// withRenames returns the app with each field at the path that it has now. It leaves out the environments of other platforms.
-func (r *Registry) withRenames(a *App, elsewhere []string) (*App, hcl.Diagnostics) {
-	if len(r.renames) == 0 {
-		return a, nil
-	}
-	var d diag.List
-	apply := func(doc *yamldoc.Node) *yamldoc.Node {
-		for _, each := range r.renames {
-			doc = inEachItem(doc, each.within, func(n *yamldoc.Node) *yamldoc.Node { return each.apply(&d, n) })
-		}
-		return doc
-	}
-	renamed := &App{base: apply(a.base), environments: slices.Clone(a.environments)}
-	for i, env := range a.environments {
-		if !slices.Contains(elsewhere, env.Key.Text) {
-			renamed.environments[i].Value = apply(env.Value)
-		}
-	}
-	return renamed, d.Diagnostics()
-}
-
-func (r rename) apply(d *diag.List, n *yamldoc.Node) *yamldoc.Node {
-	rest, old := n.Cut(r.from)
-	if old.Key == nil {
-		return n
-	}
-	from, to := strings.Join(r.from, "."), strings.Join(r.to, ".")
-	moved, inTheWay := rest.Put(r.to, old)
-	if inTheWay != nil {
-		d.Fail(old.Key.Range, "Field given twice", "%s is the old name of %s, which line %d has too. Keep only the new one.", from, to, inTheWay.Range.Start.Line)
-		return rest
-	}
-	d.Warn(old.Key.Range, "Field has a new name", "%s is now %s. It still works, and changing it changes no resource.", from, to)
-	return moved
-}
-
-// inEachItem returns a copy in which the items of the lists at a path have been changed. With no path, it changes the node itself.
-func inEachItem(n *yamldoc.Node, list schema.Path, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
-	if len(list) == 0 {
-		return change(n)
-	}
-	return n.WithEach(list[0], func(item *yamldoc.Node) *yamldoc.Node { return inEachItem(item, list[1:], change) })
 }

@@ -267,3 +267,11 @@ const environmentNeeded = "Environment needed"
 func NeedsEnvironment(diags hcl.Diagnostics) bool {
 	return slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Summary == environmentNeeded })
 }
+
+// inEachItem returns a copy in which the items of the lists at a path have been changed. With no path, it changes the node itself.
+func inEachItem(n *yamldoc.Node, list schema.Path, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
+	if len(list) == 0 {
+		return change(n)
+	}
+	return n.WithEach(list[0], func(item *yamldoc.Node) *yamldoc.Node { return inEachItem(item, list[1:], change) })
+}

@@ -169,7 +169,7 @@ func (c *Checker) checkScalar(fields Set, n *yamldoc.Node, m inherited) {
 				c.wrongType(f, n, m, "true or false", "")
 			}
 		}
-		if f.Choices != nil && !slices.Contains(f.Choices, n.Text) {
+		if f.Choices != nil && !fields.isAmong(n.Text, f.Choices) {
 			c.wrongType(f, n, m, Either(f.Choices), diag.Suggest(n.Text, f.Choices))
 		}
 	}

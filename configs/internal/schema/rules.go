@@ -126,3 +126,13 @@ func (r *rule) addRules(fields Set) {
 		}
 	}
 }
+
+// isAmong compares numbers and booleans by their values, however they are spelt.
+func (s Set) isAmong(text string, choices []string) bool {
+	valueOf := func(text string) cty.Value {
+		value, _ := s.Value(&yamldoc.Node{Kind: yamldoc.Scalar, Text: text}, s.scalarType())
+		return value
+	}
+	typed := s.scalarType() == cty.Number || s.scalarType() == cty.Bool
+	return slices.Contains(choices, text) || typed && slices.ContainsFunc(choices, func(choice string) bool { return !valueOf(choice).IsNull() && valueOf(choice).RawEquals(valueOf(text)) })
+}
