@@ -31,9 +31,6 @@ func checkSettings(d *diag.List, doc *yamldoc.Node) {
 	}
 }
 
-// IsPreview reports a test that generates a preview.
-func (t *Test) IsPreview() bool { return t.doc.Get("preview").Or("") != "" }
-
 // Project returns the tfexpand.yaml that the test stands for, and the environment to generate. It declares
 // environments only if the app needs that: for a preview, for deploy_to, or for one that the app has no overlay for.
 func (t *Test) Project(app *registry.App) (p *project.Project, environment string, diags hcl.Diagnostics) {

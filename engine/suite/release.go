@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/configs/project"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/engine/plans"
@@ -81,7 +83,7 @@ func (t *test) isSame(today *test) bool {
 	return t.name == today.name && same(t.text, today.text) && same(t.appText, today.appText)
 }
 
-// upgrade writes an output folder with the earlier platform, and plans that folder with today's, as an app's team would.
+// upgrade follows a test's app through the release: in the test's own environment, and then in the app's others.
 func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platform, t *test) (u Upgrade) {
 	u = Upgrade{Name: t.name, File: b.shown(t.file)}
 	if t.Test == nil {
@@ -93,13 +95,41 @@ func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platfo
 	}
 	// What the test's app allows, other apps do not.
 	app.Parsed = earlier.Registry().WithoutConsent(app.Parsed)
+	if u.add(b.upgradeIn(ctx, opts, earlier, t, app), ""); u.accepted {
+		for _, name := range lists.Without(app.Parsed.Environments(), app.Environment) {
+			if other := app; !project.IsPattern(name) {
+				other.Environment = name
+				u.add(b.upgradeIn(ctx, opts, earlier, t, other), "In the environment "+name+": ")
+			}
+		}
+	}
+	t.Conceal(opts.Platform.Registry(), u.Diags)
+	u.Diags = b.Rename(u.Diags)
+	return u
+}
+
+// add takes what is new in the upgrade of one environment, with a lead for its messages.
+func (u *Upgrade) add(one Upgrade, lead string) {
+	u.accepted, u.entries = u.accepted || one.accepted, append(u.entries, one.entries...)
+	u.Changes = append(u.Changes, lists.Filter(one.Changes, func(c Change) bool {
+		return !slices.ContainsFunc(u.Changes, func(seen Change) bool {
+			return seen.ResourceChange == c.ResourceChange && slices.Equal(seen.Arguments, c.Arguments)
+		})
+	})...)
+	u.Diags = append(u.Diags, lists.FlatMap(one.Diags, func(d *hcl.Diagnostic) []*hcl.Diagnostic {
+		if slices.ContainsFunc(u.Diags, func(seen *hcl.Diagnostic) bool { return strings.HasSuffix(seen.Detail, d.Detail) }) {
+			return nil
+		}
+		d.Detail = lead + d.Detail
+		return hcl.Diagnostics{d}
+	})...)
+}
+
+// upgradeIn writes one output folder with the earlier platform, and plans that folder with today's, as an app's team would.
+func (b *Base) upgradeIn(ctx context.Context, opts Options, earlier *engine.Platform, t *test, app engine.App) (u Upgrade) {
 	x, _ := earlier.Expand(ctx, app)
 	if x == nil {
 		return u
-	}
-	// A preview has no guards, so it shows no loss.
-	if len(t.Errors) == 0 && !t.IsPreview() {
-		u.entries, _ = x.Reach()
 	}
 	out, err := os.MkdirTemp(b.scratch, "output-")
 	if err != nil {
@@ -118,14 +148,19 @@ func (b *Base) upgrade(ctx context.Context, opts Options, earlier *engine.Platfo
 	if u.accepted = !before.Diags.HasErrors(); !u.accepted {
 		return u
 	}
-	after := run(opts.Platform, engine.Batch.Plan)
-	diags := t.refusedNow(b.Ref, errorsOf(after.Diags))
-	if after.Plan != nil {
-		u.Changes = changesIn(after.Plan)
-		diags = append(diags, t.losses(after.Plan, out)...)
+	// A preview has no guards, so it shows no loss.
+	if len(t.Errors) == 0 && !app.Project.Environment(app.Environment).IsPreview() {
+		u.entries, _ = x.Reach()
 	}
-	t.Conceal(opts.Platform.Registry(), diags)
-	u.Diags = b.Rename(diags)
+	after := run(opts.Platform, engine.Batch.Plan)
+	u.Diags = t.refusedNow(b.Ref, errorsOf(after.Diags))
+	if after.Plan != nil {
+		u.Changes, u.Diags = changesIn(after.Plan), append(u.Diags, t.losses(after.Plan)...)
+	}
+	for _, d := range u.Diags {
+		// The usual name says more than that of the temporary folder.
+		d.Detail = strings.NewReplacer(out, "terraform", filepath.ToSlash(out), "terraform").Replace(d.Detail)
+	}
 	return u
 }
 
@@ -143,11 +178,10 @@ func (t *test) refusedNow(ref string, refusals hcl.Diagnostics) (diags hcl.Diagn
 }
 
 // losses reports what the guards refuse.
-func (t *test) losses(plan *plans.Plan, out string) (diags hcl.Diagnostics) {
+func (t *test) losses(plan *plans.Plan) (diags hcl.Diagnostics) {
 	for _, refusal := range plan.Refusals {
 		// The rest tells an app's team how to consent.
 		what, _, _ := strings.Cut(refusal.Diagnostic.Detail, "\n")
-		what = strings.NewReplacer(plan.Dir, "the app's output", out, "the app's output").Replace(what)
 		diags = diags.Append(diag.Error(t.AppRange, refusal.Diagnostic.Summary, "%s", what))
 	}
 	return diags
