@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -20,16 +21,20 @@ func newVersion(c *console) *cobra.Command {
 	}
 }
 
-// untagged is the number of a build without a tag: that of the next release.
+// untagged is the number of a build without a tag: that of the next release. pre-commit builds
+// a release without its tag, so the release workflow refuses a tag with another number.
 const untagged = "0.2.0-dev"
 
-// release is the tag that go build recorded, or else untagged with the commit.
+// tag is set by .goreleaser.yaml.
+var tag string
+
+// release is that tag or the one that go build recorded, or else untagged with the commit.
 func release() *goversion.Version {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		info = &debug.BuildInfo{}
 	}
-	return releaseOf(info.Main.Version)
+	return releaseOf(cmp.Or(tag, info.Main.Version))
 }
 
 func releaseOf(recorded string) *goversion.Version {
