@@ -5,7 +5,7 @@
   description: Generates every app, and fails unless the output is staged. pre-commit builds tfexpand at the pinned revision.
   language: golang
   entry: &generate |
-    sh -c 'tfexpand get >/dev/null && tfexpand generate --recursive "$@" || exit
+    sh -c 'tfexpand generate --recursive "$@" || exit
     git ls-files -z --others --exclude-standard | tr "\0" "\n" | {
       status=0
       while IFS= read -r file; do
@@ -29,6 +29,16 @@
   description: The same, with the tfexpand that is on PATH.
   language: system
   entry: *generate
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: tfexpand-get
+  name: tfexpand get
+  description: Fetches remote platforms and modules. List it before the hook tfexpand.
+  language: golang
+  entry: tfexpand get
   always_run: true
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]

@@ -19,6 +19,7 @@ type forge struct {
 	// states has each folder's state, and a file named broken-NAME for each store whose apply is to fail.
 	states string
 	env    []string
+	hub    *gitHub
 }
 
 const recipeModule = `variable "name" {}
@@ -61,12 +62,13 @@ func newForge(t *testing.T) *forge {
 	f := &forge{t: t, origin: t.TempDir(), dev: t.TempDir(), states: t.TempDir()}
 	// A step's shell gets OpenTofu's sealed environment.
 	tofu, bin := tofutest.Tofu(t).Command(""), t.TempDir()
-	for _, program := range []string{tofu.Path, tofutest.Tool(t, "tfexpand"), tofutest.Tool(t, "git"), tofutest.Tool(t, "jq"), tofutest.Tool(t, "bash")} {
+	for _, program := range []string{tofu.Path, tofutest.Tool(t, "tfexpand"), tofutest.Tool(t, "git"), tofutest.Tool(t, "jq"), tofutest.Tool(t, "bash"), tofutest.Tool(t, "curl")} {
 		if err := os.Symlink(program, filepath.Join(bin, filepath.Base(program))); err != nil {
 			t.Fatal(err)
 		}
 	}
 	f.env = slices.Concat(tofu.Env, gitSettings, []string{"PATH=" + bin + ":/usr/bin:/bin", "ORIGIN=file://" + f.origin, quickExit})
+	f.hub = newGitHub(t, filepath.Dir(f.origin))
 	place := strings.NewReplacer("STATES", f.states)
 	tofutest.WriteFiles(t, f.dev, map[string]string{
 		".platform/store/main.tf": place.Replace(recipeModule),

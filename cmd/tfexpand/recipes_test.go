@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -34,8 +36,8 @@ func wantMatch(t *testing.T, text, pattern string) {
 func reviewJobs() map[string]func(*forge) (report string, exit int) {
 	return map[string]func(*forge) (string, int){
 		"GitHub": func(f *forge) (string, int) {
-			const ref = "refs/pull/1/merge"
-			run := f.trigger(recipe[workflow](f.t, "name: review"), ref, f.merge(ref), "GITHUB_BASE_REF=main").jobs("plan")
+			run := f.review(nil).jobs("plan")
+			f.hub.wantComments(": <!--[^\n]*-->\n" + regexp.QuoteMeta(run.summary) + "\nCommit " + f.do("git rev-parse topic"))
 			return run.summary, run.exit
 		},
 		"GitLab": func(f *forge) (string, int) { return f.gitLabJob(f.do("git rev-parse topic"), "") },
@@ -49,6 +51,7 @@ func reviewJobs() map[string]func(*forge) (report string, exit int) {
 func (f *forge) gitLabJob(commit, target string) (report string, exit int) {
 	job := recipe[map[string]struct {
 		Variables map[string]string
+		Before    []string `yaml:"before_script"`
 		Script    []string
 		Artifacts struct {
 			When  string
@@ -58,6 +61,7 @@ func (f *forge) gitLabJob(commit, target string) (report string, exit int) {
 	env := []string{
 		"CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=" + target,
 		"CI_MERGE_REQUEST_DIFF_BASE_SHA=" + f.do("git merge-base main topic"),
+		"TFEXPAND_URL=" + f.hub.storage.URL + "/" + linuxArchive, "TFEXPAND_SHA256=" + f.hub.digest(linuxArchive), "TMPDIR=" + f.t.TempDir(),
 	}
 	for name, value := range job.Variables {
 		env = append(env, name+"="+value)
@@ -65,7 +69,7 @@ func (f *forge) gitLabJob(commit, target string) (report string, exit int) {
 	dir := f.t.TempDir()
 	f.fetch(dir, job.Variables["GIT_DEPTH"], "+"+commit+":refs/pipelines/1")
 	f.must(dir, "git checkout -q "+commit)
-	if _, exit = f.try(dir, strings.Join(job.Script, "\n"), env...); exit == 0 || job.Artifacts.When == "always" {
+	if _, exit = f.try(dir, strings.Join(slices.Concat(job.Before, job.Script), "\n"), env...); exit == 0 || job.Artifacts.When == "always" {
 		report = take(filepath.Join(dir, job.Artifacts.Paths[0]))
 	}
 	return report, exit
@@ -120,7 +124,7 @@ func newRollOut(t *testing.T) *forge {
 
 func (f *forge) push() *workflowRun {
 	w := recipe[workflow](f.t, "name: roll out")
-	if w.Concurrency == "" {
+	if w.Concurrency.IsZero() {
 		f.t.Fatal("two roll-outs could run at once")
 	}
 	return f.trigger(w, "refs/heads/main", f.must(f.origin, "git rev-parse main"))
@@ -152,7 +156,7 @@ func TestRecipesRollOutMergesAndPlatformChanges(t *testing.T) {
 	if want := []string{"production", "production", "staging"}; !slices.Equal(run.environments, want) {
 		t.Errorf("the jobs ran in %q, want %q", run.environments, want)
 	}
-	f.do("git pull -q; tfexpand plan -r --detailed-exitcode; test ! -e .tfexpand")
+	f.do("git pull -q; tfexpand plan -r --detailed-exitcode")
 	f.rollOut().wantExit(0).wantBatches("[]")
 }
 
@@ -266,22 +270,65 @@ func TestRecipesPreview(t *testing.T) {
 	f.wantApplied(map[string]string{"pr-12/blog": "", "pr-12/shop": ""})
 }
 
-func TestRecipesPreCommit(t *testing.T) {
+func TestRecipesRegenerate(t *testing.T) {
 	t.Parallel()
 	f := newForge(t)
-	hook := recipe[struct {
-		Repos []struct {
-			Hooks []struct {
-				Entry     string
-				AlwaysRun bool `yaml:"always_run"`
-			}
-		}
-	}](t, "repos:").Repos[0].Hooks[0]
-	if !hook.AlwaysRun {
-		t.Error("pre-commit would skip the hook for a commit that only deletes files")
+	const branch = "it's-$(false)`false`;false"
+	regenerated := func(from string) *workflowRun {
+		f.must(f.dev, `git push -qf origin "topic:refs/heads/$BRANCH"`, "BRANCH="+branch)
+		run := f.pullRequest(recipe[workflow](t, "name: regenerate"))
+		run.values["github.head_ref"], run.values["github.actor"], run.values["github.event.pull_request.head.repo.full_name"] = branch, "ada", from
+		run.jobs("generate")
+		f.must(f.dev, `git switch -q topic; git pull -q --ff-only origin "$BRANCH"`, "BRANCH="+branch)
+		return run
 	}
-	tofutest.WriteFiles(t, f.dev, map[string]string{".git/hooks/pre-commit": "#!/bin/sh\n" + hook.Entry + "\n", "notes": "No part of any commit."})
-	f.do("chmod +x .git/hooks/pre-commit")
+	wantCommits := func(want string) {
+		t.Helper()
+		if got := f.do("git log --format=%s main..topic | xargs"); got != want {
+			t.Fatalf("the branch has the commits %q, want %q", got, want)
+		}
+	}
+
+	// The branch lacks a store that main has gained since.
+	f.propose(`mkdir wiki; echo 'name: wiki' >wiki/app.yaml; ` + edit("shop/app.yaml", "size: 1", "size: 2"))
+	f.land(addImages + regenerate)
+	regenerated("someone/fork").wantExit(0)
+	wantCommits("Propose")
+	for range 2 {
+		regenerated(appsRepository).wantExit(0)
+		wantCommits("Regenerate the apps Propose")
+	}
+	wantMatch(t, f.review(nil).jobs("plan").wantExit(0).summary, "0 to add, 1 to change, 0 to remove")
+
+	for _, loss := range []string{edit("blog/app.yaml", ".*images.*", ""), "git revert --no-commit HEAD"} {
+		f.propose(loss)
+		wantMatch(t, regenerated(appsRepository).wantExit(1).log, "allow_destroy.*store_images")
+		wantCommits("Propose")
+	}
+}
+
+func TestRecipesPreCommit(t *testing.T) {
+	t.Parallel()
+	f, hooks := newForge(t), t.TempDir()
+	config := recipe[map[string][]struct {
+		Repo, Rev string
+		Hooks     []struct{ ID string }
+	}](t, "repos:")["repos"][0]
+	manifest, err := os.ReadFile(filepath.Join(repository, ".pre-commit-hooks.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tofutest.WriteFiles(t, hooks, map[string]string{".pre-commit-hooks.yaml": string(manifest)})
+	f.must(hooks, "git init -q; git add -A; git commit -qm Hooks; git tag "+config.Rev)
+	// The hook that the page shows has the same script, but takes minutes to compile.
+	tofutest.WriteFiles(t, f.dev, map[string]string{
+		".pre-commit-config.yaml": fmt.Sprintf("repos: [{repo: %q, rev: %s, hooks: [{id: %s-system}]}]", hooks, config.Rev, config.Hooks[0].ID),
+		"tfexpand.yaml":           "{version: 1, out: infra}",
+		"shop/notes":              "No part of any commit.",
+	})
+	f.env = append(f.env, "PRE_COMMIT_HOME="+t.TempDir())
+	f.must(f.dev, `git mv shop/terraform shop/infra; git mv blog/terraform blog/infra; git add ./*.yaml .*.yaml; "$TOOL" install; git commit -qm Hook`,
+		"TOOL="+tofutest.Tool(t, "pre-commit"))
 	stops := func(script, pattern string) {
 		t.Helper()
 		output, exit := f.try(f.dev, script+"git commit -qm Change")
@@ -289,11 +336,12 @@ func TestRecipesPreCommit(t *testing.T) {
 			t.Errorf("the commit went through after %q", script)
 		}
 	}
-	stops(`mkdir wiki; echo 'name: wiki' >wiki/app.yaml; git add wiki; `, "Not added: wiki/terraform/backend.tf")
-	stops("", "Not added: wiki/terraform/.tfexpand-manifest.json")
-	f.do("git add wiki; git commit -qm Change")
+	stops(`mkdir 'a "wiki"'; echo 'name: wiki' >'a "wiki"/app.yaml'; git add a*; `, `Not added: a "wiki"/infra/backend.tf`)
+	stops("", `Not added: a "wiki"/infra/.tfexpand-manifest.json`)
+	f.do("git add a*; git commit -qm Change")
 
-	stops(addImages+"git add blog; ", "Not added: blog/terraform/stores.tf")
+	stops(addImages+"git add blog/app.yaml; ", "files were modified by this hook")
+	stops("", "files were modified by this hook")
 	f.do("git add blog; git commit -qm Change")
 
 	stops("git rm -q blog/app.yaml; ", "Output folder is left behind")

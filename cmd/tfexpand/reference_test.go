@@ -97,7 +97,7 @@ func TestPipelinesAreValid(t *testing.T) {
 		}
 		if _, isWorkflow := top["jobs"]; isWorkflow {
 			workflows++
-			lint := exec.CommandContext(t.Context(), tofutest.Tool(t, "actionlint"), "-")
+			lint := exec.CommandContext(t.Context(), tofutest.Tool(t, "actionlint"), "-shellcheck", tofutest.Tool(t, "shellcheck"), "-")
 			lint.Dir, lint.Stdin = t.TempDir(), strings.NewReader(b.text())
 			if output, err := lint.CombinedOutput(); err != nil {
 				t.Errorf("ci.md:%d: actionlint: %v\n%s", b.line, err, output)

@@ -12,3 +12,11 @@ func TestEveryBuildHasANumber(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLinkersTagIsTheRelease(t *testing.T) {
+	config := readYAML[struct{ Builds []struct{ Ldflags []string } }](t, ".goreleaser.yaml")
+	wantMatch(t, config.Builds[0].Ldflags[0], `-X main\.tag=\{\{ \.Tag \}\}`)
+	tag = "v2.3.4"
+	defer func() { tag = "" }()
+	wantMatch(t, version(), `^v2\.3\.4 `)
+}

@@ -31,11 +31,7 @@ label=${label//[$'`\r\n']/ }
 # tfexpand cuts its report short enough to leave room for these lines.
 {
   echo "$marker"
-  if [[ $INPUT_REPORT ]]; then
-    cat "$INPUT_REPORT"
-  else
-    printf '### tfexpand plan\n\n**There is no plan,** because the job failed before it. The log says why.\n'
-  fi
+  if [[ $INPUT_REPORT ]]; then cat "$INPUT_REPORT"; else no_plan; fi
   printf '\n%sCommit %s · [Log](%s)\n' "${label:+\`${label:0:200}\` · }" "$head" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID"
 } | jq --raw-input --slurp '{body: .}' >comment.json
 

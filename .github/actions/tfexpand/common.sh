@@ -14,6 +14,8 @@ fail() {
   exit 1
 }
 
+no_plan() { printf '### tfexpand plan\n\n**There is no plan,** because the job failed first. The log says why.\n'; }
+
 # event FILTER prints a value of the event that started the workflow.
 event() { jq -j "$1" <"$GITHUB_EVENT_PATH"; }
 
