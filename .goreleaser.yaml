@@ -26,7 +26,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, completions/*, docs/*.md, docs/graph.svg]
+    files: [README.md, completions/*, docs]
 
 checksum:
   name_template: checksums.txt

@@ -117,6 +117,7 @@ func TestActionHasACommentForEachUse(t *testing.T) {
 		uses := run.Jobs["plan"].Steps[1].Uses
 		run.then(
 			workflowStep{Uses: uses, With: inputs{"working-directory": "shop"}},
+			workflowStep{Uses: uses, With: inputs{"working-directory": "shop", "allow-stale": "true"}, Env: inputs{"TF_ROOT": "other"}},
 			workflowStep{Uses: uses, With: inputs{"working-directory": "shop", "name": "`a` -->\n@b $(false)"}},
 			workflowStep{Uses: uses, With: inputs{"comment": "false"}, ID: "quiet"},
 			workflowStep{
@@ -127,7 +128,7 @@ func TestActionHasACommentForEachUse(t *testing.T) {
 		member := f.review(inputs{"working-directory": "blog"})
 		member.values["matrix"] = `{"region": "west"}`
 		member.jobs("plan").wantExit(0)
-		f.hub.wantComments(addsImages+".*\n`blog` · ", "No changes.*\n`shop` · ", "\n` a  --> @b \\$\\(false\\)` · ", addsImages)
+		f.hub.wantComments(addsImages+".*\n`blog` · ", "No changes.*\n`shop` · ", "terraform to other", "\n` a  --> @b \\$\\(false\\)` · ", addsImages)
 	}
 }
 
@@ -176,9 +177,13 @@ func TestActionGetsPinnedSources(t *testing.T) {
 	t.Parallel()
 	f, module := newForge(t), t.TempDir()
 	f.must(module, `cp "$FROM" .; git init -q; git add -A; git commit -qm Module; git tag v1`, "FROM="+f.dev+"/.platform/store/main.tf")
-	remote := edit(".platform/registry.yaml", "module_path: store", `module_path: "git::file:\/\/`+strings.ReplaceAll(module, "/", `\/`)+`?ref=v1"`)
+	remote := edit(".platform/registry.yaml", "module_path: store", `source: "git::file:\/\/`+strings.ReplaceAll(module, "/", `\/`)+`?ref=v1"`)
 	f.propose(remote + "tfexpand get; " + addImages + regenerate)
 	wantMatch(t, f.review(nil).jobs("plan").wantExit(0).summary, `\+ terraform_data.store_images`)
+
+	// A runner on Windows converts line ends.
+	f.do(`git switch -q topic; echo '* text eol=crlf' >.gitattributes; git add -A; git commit -qm Convert`)
+	f.review(nil).jobs("plan").wantExit(0)
 
 	f.do("git switch -q topic; git mv .platform modules; git commit -qm Move")
 	f.review(inputs{"arguments": "--recursive\r\n--platform-root modules\r\n"}).jobs("plan").wantExit(0)

@@ -30,7 +30,7 @@ inputs:
     description: With false, the plan is only in the job's summary.
     default: "true"
   name:
-    description: A label for the comment. Steps of one job that differ only in "env" each need their own.
+    description: A label for the comment. Each call of a reusable workflow needs its own.
     default: ""
   token:
     description: A token that may read this repository and comment on its pull requests.

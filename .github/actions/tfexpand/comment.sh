@@ -7,6 +7,11 @@ repository=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY
 number=$(event .pull_request.number)
 head=$(event .pull_request.head.sha)
 
+# The key is a digest, so that no name can end the marker early. Steps of one job with the same key are counted.
+key=$(printf '%s\0' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_MATRIX" "$INPUT_DIRECTORY" "$INPUT_ARGUMENTS" "$INPUT_NAME" | sha256)
+echo "$key" >>../tfexpand-keys
+marker="<!-- tfexpand plan $key $(grep -c "$key" ../tfexpand-keys) -->"
+
 # api METHOD URL [OPTION...] leaves the answer in answer.json.
 api() {
   request answer.json "$2" --request "$1" --header 'Content-Type: application/json' "${@:3}" && return
@@ -22,11 +27,8 @@ if [[ $(jq -j '.state + " " + .head.sha' answer.json) != "open $head" ]]; then
   exit 0
 fi
 
-# The marker is a digest, so that no name can end it early.
-marker="<!-- tfexpand plan $(printf '%s\0' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_MATRIX" "$INPUT_DIRECTORY" "$INPUT_ARGUMENTS" "$INPUT_NAME" | sha256) -->"
-label=${INPUT_NAME:-$INPUT_DIRECTORY}
+label=$(printf %s "${INPUT_NAME:-$INPUT_DIRECTORY}" | tr '\140\r\n' '   ') # \140 is a backtick
 if [[ $label == . ]]; then label=; fi
-label=${label//[$'`\r\n']/ }
 
 # tfexpand cuts its report short enough to leave room for these lines.
 {

@@ -5,7 +5,7 @@ set -euo pipefail
 
 # annotate LEVEL TEXT: on one line, so that no part of the text is a command to the runner.
 annotate() {
-  local text=${2//%/%25}
+  local text=${2//\%/%25}
   echo "::$1 title=tfexpand::${text//[$'\r\n']/ }"
 }
 
