@@ -65,7 +65,7 @@ func TestActionInstallsOnlyWhatIsPinned(t *testing.T) {
 		}
 		f.hub.wantComments("There is no plan")
 	}
-	pinned := inputs{"version": "0.2.0", "checksum": strings.ToUpper(f.hub.digest(linuxArchive)) + "\n"}
+	pinned := inputs{"version": "0.2.0", "checksum": strings.ToUpper(f.hub.linuxDigest()) + "\n"}
 	f.review(pinned).jobs("plan").wantExit(0)
 	f.hub.wantComments(addsImages)
 
@@ -74,12 +74,12 @@ func TestActionInstallsOnlyWhatIsPinned(t *testing.T) {
 	refuses(inputs{"release-token": "other"}, "Cannot read .*HTTP 401: Who are you.*release-token")
 	refuses(inputs{"plan": "yes"}, "The input plan must be true or false")
 
-	was := f.hub.digest(linuxArchive)
+	was := f.hub.linuxDigest()
 	f.hub.change(func() { f.hub.assets[linuxArchive] = f.hub.assets["tfexpand_0.2.0_linux_arm64.tar.gz"] })
 	refuses(nil, "The SHA-256 of .* should be "+was)
 	f.hub.change(func() { f.hub.assets["checksums.txt"] = nil })
 	refuses(nil, "The SHA-256 of .* should be in checksums.txt")
-	sums := f.hub.digest(linuxArchive) + "  " + linuxArchive + "\n"
+	sums := f.hub.linuxDigest() + "  " + linuxArchive + "\n"
 	f.hub.change(func() { f.hub.assets["checksums.txt"] = []byte(sums) })
 	refuses(pinned, "The SHA-256 of .* should be "+was)
 }

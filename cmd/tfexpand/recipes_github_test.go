@@ -80,7 +80,7 @@ func newGitHub(t *testing.T, repositories string) *gitHub {
 		if r.Header.Get("Authorization") != "" {
 			t.Error("the token was sent to the storage")
 		}
-		g.change(func() { w.Write(g.assets[r.URL.Path[1:]]) })
+		g.change(func() { _, _ = w.Write(g.assets[r.URL.Path[1:]]) })
 	}))
 	t.Cleanup(g.Close)
 	t.Cleanup(g.storage.Close)
@@ -178,8 +178,8 @@ func (g *gitHub) wantComments(patterns ...string) {
 	}
 }
 
-func (g *gitHub) digest(name string) (sum string) {
-	g.change(func() { sum = fmt.Sprintf("%x", sha256.Sum256(g.assets[name])) })
+func (g *gitHub) linuxDigest() (sum string) {
+	g.change(func() { sum = fmt.Sprintf("%x", sha256.Sum256(g.assets[linuxArchive])) })
 	return sum
 }
 

@@ -61,7 +61,7 @@ func (f *forge) gitLabJob(commit, target string) (report string, exit int) {
 	env := []string{
 		"CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main", "CI_MERGE_REQUEST_TARGET_BRANCH_SHA=" + target,
 		"CI_MERGE_REQUEST_DIFF_BASE_SHA=" + f.do("git merge-base main topic"),
-		"TFEXPAND_URL=" + f.hub.storage.URL + "/" + linuxArchive, "TFEXPAND_SHA256=" + f.hub.digest(linuxArchive), "TMPDIR=" + f.t.TempDir(),
+		"TFEXPAND_URL=" + f.hub.storage.URL + "/" + linuxArchive, "TFEXPAND_SHA256=" + f.hub.linuxDigest(), "TMPDIR=" + f.t.TempDir(),
 	}
 	for name, value := range job.Variables {
 		env = append(env, name+"="+value)
