@@ -113,8 +113,8 @@ func session(t *testing.T, steps []step) [][]string {
 		script += s.command + "\nprintf '\\036%d\\n' $?\n"
 	}
 	path := os.Getenv("PATH")
-	for _, use := range []string{"dot -", "conftest test"} {
-		if tool, _, _ := strings.Cut(use, " "); strings.Contains(script, use) {
+	for use, tool := range map[string]string{"dot -": "dot", "conftest test": "conftest", "git init": "git", "import-registry": "python3"} {
+		if strings.Contains(script, use) {
 			path += string(filepath.ListSeparator) + filepath.Dir(tofutest.Tool(t, tool))
 		}
 	}
