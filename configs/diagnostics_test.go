@@ -48,6 +48,7 @@ func TestErrors(t *testing.T) {
 		"reserved variable":   {main(`variable "count" {}`), "main.tf:1 Reserved variable name", ""},
 		"quoted type":         {main(`variable "v" { type = "string" }`), "main.tf:1 Quoted type", ""},
 		"null default":        {main("variable \"v\" {\nnullable = false\ndefault = null\n}"), "main.tf:3 Invalid default value", ""},
+		"idle validation":     {main("variable \"v\" {\nvalidation {\ncondition = var.w\nerror_message = var.v\n}\n}"), "main.tf:3 Validation ignores its variable", "var.v"},
 		"computed depends_on": {main(`resource "a" "b" { depends_on = [c.d[var.i]] }`), "main.tf:1 Invalid depends_on", ""},
 		"mixed move":          {main("moved {\nfrom = a.b\nto = module.c\n}"), "main.tf:1 Invalid move", ""},
 

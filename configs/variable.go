@@ -3,6 +3,7 @@ package configs
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -57,6 +58,11 @@ func decodeVariable(d *diag.List, block *Item) *Variable {
 	if _, listed := callSchema.arg(v.Name); listed || callSchema.block(v.Name) != nil {
 		d.Fail(block.Range, "Reserved variable name", "In a module block %q has a meaning of its own, so no variable can have that name. Choose another.", v.Name)
 	}
+	for _, c := range v.Validations {
+		if !slices.ContainsFunc(c.Test.Variables(), v.isNamedBy) {
+			d.Fail(c.Test.Range(), "Validation ignores its variable", "Terraform accepts a validation only if its condition uses the variable. Use var.%s in it, or move it to a variable that it does use.", v.Name)
+		}
+	}
 	if arg := block.argument("type"); arg != nil {
 		decodeType(d, v, arg.Expr)
 	}
@@ -69,6 +75,14 @@ func decodeVariable(d *diag.List, block *Item) *Variable {
 		v.Default = value
 	}
 	return v
+}
+
+func (v *Variable) isNamedBy(t hcl.Traversal) bool {
+	if t.RootName() != "var" || len(t) < 2 {
+		return false
+	}
+	attr, ok := t[1].(hcl.TraverseAttr)
+	return ok && attr.Name == v.Name
 }
 
 func decodeType(d *diag.List, v *Variable, expr hclsyntax.Expression) {
