@@ -9,6 +9,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/nodes/internal/assets"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/providers"
@@ -123,11 +124,15 @@ func (c *callState) renderKept(b *generated) {
 
 // source writes the source and the version of a call that is kept.
 func (c *callState) source(s *scope) []*syntax.Item {
-	var protected []addrs.Path
+	var edits []assets.Edit
 	if c.module.Owner() != nil {
-		protected = slices.DeleteFunc(c.module.ManagedResources(), func(r addrs.Path) bool { return !isProtected(s, r.Under(s.steps)) })
+		for _, r := range c.module.ManagedResources() {
+			for _, edit := range s.editsOf(r.Under(s.steps)) {
+				edits = append(edits, assets.Edit{Resource: r, Ignore: edit.Ignore})
+			}
+		}
 	}
-	source, version := s.w.needs.Source(c.module.Use, protected)
+	source, version := s.w.needs.Source(c.module.Use, edits)
 	switch items := []*syntax.Item{{Name: "source", Value: syntax.Text(source)}}; {
 	case c.computed != nil:
 		return c.computed

@@ -10,6 +10,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/nodes/internal/assets"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/instances"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
@@ -65,6 +66,9 @@ func (n *expandCall) connect(b *builder) {
 	b.connectDependencies(n, parent, call.DependsOn)
 	if m.Entry != nil {
 		b.connect(n, parent, static.References(m.Entry.Condition))
+		for _, change := range m.Entry.Ignored {
+			b.connect(n, parent, static.References(change.Condition))
+		}
 	}
 }
 
@@ -188,6 +192,13 @@ func (c *callState) addInstance(instance *Instance, item *registry.Item, why *pa
 	}
 	s := enter(m, c.parent, addrs.Step{Call: instance.Prefix})
 	s.item, s.instance = item, instance
+	for _, change := range m.Entry.Ignored {
+		at := c.parent.site()
+		at.item = item
+		if holds, _, _ := at.holds(change.Condition, "The condition of ignore_changes"); holds {
+			s.ignored = append(s.ignored, assets.Edit{Resource: change.Resource.Under(s.steps), Ignore: change.Argument})
+		}
+	}
 	if w.Explain {
 		why = report.Because("binding", "entry "+instance.Entry, m.Call.Range, why)
 		if item != nil {

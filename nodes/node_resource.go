@@ -9,6 +9,8 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/nodes/internal/assets"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/providers"
@@ -161,13 +163,22 @@ func (r *resource) render(state *resourceState, b *generated, i int) {
 		b.Item.Body[0].Gap = true
 	}
 	b.Item.Body = append(head, b.Item.Body...)
-	if isProtected(s, b.Origin) {
-		block.Protect(b.Item)
+	for _, edit := range s.editsOf(b.Origin) {
+		edit.Apply(b.Item, r.Resource)
 	}
 	b.Suppress(slices.Concat(r.module.CallComments(), static.Comments(r.Block), r.Directives))
 	b.uses = partial.Join(append(body.Uses, s.existence, state.Deps)...)
 	b.Nested, b.Exists, b.CreatesFirst = r.Check != "", !state.MayBeEmpty() && r.enabled == nil, r.CreatesFirst
 	b.Providers, b.SharedAs = r.source, r.sharedAs
+}
+
+// editsOf returns what the registry adds to the lifecycle of the resource with this origin.
+func (s *scope) editsOf(origin addrs.Path) []assets.Edit {
+	edits := lists.Filter(s.ignored, func(e assets.Edit) bool { return e.Resource.Holds(origin) })
+	if isProtected(s, origin) {
+		edits = append(edits, assets.Edit{Resource: origin})
+	}
+	return edits
 }
 
 // isProtected reports whether the resource with this origin gets prevent_destroy.

@@ -14,6 +14,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
+	"github.com/tfexpand/tfexpand/nodes/internal/assets"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
 	"github.com/tfexpand/tfexpand/nodes/internal/instances"
@@ -35,6 +36,8 @@ type scope struct {
 	// item and instance are set for an entry, and instance is handed down.
 	item     *registry.Item
 	instance *Instance
+	// ignored is what the entry adds to ignore_changes in this instance, by origin without keys. It is handed down too.
+	ignored []assets.Edit
 	// existence is what made this instance, and dependsOn what the calls around it were told to wait for.
 	existence, dependsOn *partial.Deps
 
@@ -79,7 +82,7 @@ func (w *walk) childScope(m *module, parent *scope, step addrs.Step) *scope {
 	if parent != nil {
 		s.steps = append(slices.Clip(parent.steps), step)
 		s.prefix = addrs.Join(parent.prefix, step.Call) + step.Key.Suffix()
-		s.instance, s.existence, s.dependsOn = parent.instance, parent.existence, parent.dependsOn
+		s.instance, s.ignored, s.existence, s.dependsOn = parent.instance, parent.ignored, parent.existence, parent.dependsOn
 	}
 	return s
 }

@@ -59,6 +59,7 @@ func compileEntry(in scope, e *entrySpec) *Entry {
 		}
 		checkCall(in.List, e, entry.Call)
 		entry.Resources = compileResourceRules(in.List, e, entry.Unroll)
+		entry.Ignored = compileIgnored(in)
 		entry.Import = compileImport(in)
 		entry.Data = compileData(in.List, e, entry.Import.Resource)
 		entry.Past = compilePast(in)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
@@ -36,6 +37,23 @@ func compileResourceRules(d *diag.List, e *entrySpec, unroll bool) map[string]Re
 		}
 	}
 	return rules
+}
+
+func compileIgnored(in scope) (ignored []IgnoredChange) {
+	for _, resource := range in.entry.node.Get("resources").Members() {
+		r, found := findResource(in.entry.module, resource.Key.Text)
+		for _, pair := range resource.Value.Get("ignore_changes").Members() {
+			switch {
+			case found && r.Resource.Mode != addrs.Managed:
+				in.Fail(pair.Key.Range, "Nothing to ignore", "Only a managed resource has changes, and %s is not one.", r)
+			case !hclsyntax.ValidIdentifier(pair.Key.Text):
+				in.Fail(pair.Key.Range, "Invalid argument name", "Name one of the resource's own arguments or blocks, such as desired_count.")
+			case !pair.Value.Absent():
+				ignored = append(ignored, IgnoredChange{r, pair.Key.Text, compileCondition(in, pair.Value)})
+			}
+		}
+	}
+	return ignored
 }
 
 // compileImport returns the resource that an item's import field adopts, and gives the items that field.

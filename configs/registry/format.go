@@ -89,6 +89,7 @@ func entryFormat() *schema.Field {
 		schema.MapOf("resources", "Overrides for resources of the module, by address.", schema.Noun("A resource", schema.Object("", "",
 			schema.Text("name", "The generated name, with {prefix}, {label}, {key} and {snake_key}."),
 			schema.Flag("unroll", "Overrides the entry's unroll."),
+			schema.MapOf("ignore_changes", "Arguments whose changes Terraform ignores, each with the condition on which it does.", schema.Text("", "")),
 		))),
 		schema.ListOf("extra_data_sources", "Data blocks for the entry's file, which keep their names.", schema.Noun("A data source", schema.Object("", "",
 			schema.Required(schema.Text("type", "The block's first label.")),

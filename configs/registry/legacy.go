@@ -82,7 +82,7 @@ func IsAdvice(d *hcl.Diagnostic) bool {
 func isLenient(e *entrySpec) bool { return e.node.Get("lenient").Flag(false) }
 
 func engineFilterFormat() *schema.Field {
-	return schema.Text("engine_filter", "Takes the items with this engine. A missing engine is dynamodb.")
+	return schema.Text("engine_filter", "Takes the items with this engine, as the old script did. Elsewhere, use filter.")
 }
 
 func engineFilter(n *yamldoc.Node) []schema.Filter {

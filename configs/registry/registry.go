@@ -64,6 +64,8 @@ type Entry struct {
 	// overrides that, and the generated name, by a resource's address in the module.
 	Unroll    bool
 	Resources map[string]ResourceRule
+	// Ignored is what resources add to their ignore_changes.
+	Ignored []IgnoredChange
 	// Import is the resource that an item's import field adopts, if any.
 	Import addrs.Path
 	// Past says where its resources were before. Its Moves are among those of its module too.
@@ -230,4 +232,12 @@ func inOrder(file string, diags hcl.Diagnostics) hcl.Diagnostics {
 	diags = diag.Distinct(diags)
 	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int { return position(a) - position(b) })
 	return diags
+}
+
+// IgnoredChange is an argument whose changes Terraform ignores, in each instance of the entry that meets the condition.
+type IgnoredChange struct {
+	// Resource is an address in the entry's module, without keys.
+	Resource  addrs.Path
+	Argument  string
+	Condition hclsyntax.Expression
 }

@@ -14,14 +14,31 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
-// OverrideFile gives a copy's resources prevent_destroy, and points its calls at the copies
+// OverrideFile makes the edits in a copy, and points its calls at the copies
 // that are not where their sources say. Of the override files, the last by name wins.
 const OverrideFile = "zz_tfexpand_override.tf"
 
-// called is a module that stays a call, with the resources in it, at any depth, that get prevent_destroy.
+// Edit is what a registry adds to a resource's lifecycle: an argument for ignore_changes, or else prevent_destroy.
+type Edit struct {
+	Resource addrs.Path
+	Ignore   string
+}
+
+// Apply makes the edit in a block, which is either the resource itself or an override of it.
+func (e Edit) Apply(item *syntax.Item, source *configs.Resource) {
+	if e.Ignore == "" {
+		block.Protect(item)
+	} else {
+		block.IgnoreChanges(item, source, e.Ignore)
+	}
+}
+
+func (e Edit) String() string { return strings.TrimSuffix(e.Resource.String()+"/"+e.Ignore, "/") }
+
+// called is a module that stays a call, with the edits to the resources in it, at any depth.
 type called struct {
 	*configs.Module
-	protected []addrs.Path
+	edits []Edit
 }
 
 // callee is a copy that a module block of the output calls.
@@ -32,9 +49,10 @@ type callee struct {
 
 func (c called) through(call *configs.Call) called {
 	inner := called{Module: call.Module}
-	for _, p := range c.protected {
-		if len(p.Steps) > 0 && p.Steps[0].Call == call.Name {
-			inner.protected = append(inner.protected, addrs.Path{Steps: p.Steps[1:], Resource: p.Resource})
+	for _, e := range c.edits {
+		if steps := e.Resource.Steps; len(steps) > 0 && steps[0].Call == call.Name {
+			e.Resource.Steps = steps[1:]
+			inner.edits = append(inner.edits, e)
 		}
 	}
 	return inner
@@ -42,12 +60,12 @@ func (c called) through(call *configs.Call) called {
 
 // staysRemote reports a module that Terraform may download itself for a call.
 func (c called) staysRemote(call *configs.Call) bool {
-	return !call.Local && len(c.protected) == 0 && c.Pinned == nil
+	return !call.Local && len(c.edits) == 0 && c.Pinned == nil
 }
 
 // signature tells apart the copies of a module that need different override files.
 func (p *Places) signature(c called) string {
-	return strings.Join(lists.SortedSet(lists.Map(c.protected, addrs.Path.String), p.chosenPins(c.Module)), " ")
+	return strings.Join(lists.SortedSet(lists.Map(c.edits, Edit.String), p.chosenPins(c.Module)), " ")
 }
 
 // noteUsualGuards decides, from the registry alone, which copy of a module has the module's
@@ -69,6 +87,9 @@ func (p *Places) placeOfCopy(c called) string {
 	case "":
 		return place + ".unguarded"
 	default:
+		if slices.ContainsFunc(c.edits, func(e Edit) bool { return e.Ignore != "" }) {
+			return place + ".ignoring-" + addrs.Hash(signature)
+		}
 		return place + ".guarded-" + addrs.Hash(signature)
 	}
 }
@@ -96,9 +117,13 @@ func (c *copier) copyCalled(m *static.Use, config called) {
 	}
 	var overrides []byte
 	for _, r := range config.Resources {
-		if slices.ContainsFunc(config.protected, addrs.Path{Resource: r.Addr}.Holds) {
-			item := &syntax.Item{Name: "resource", Labels: []string{r.Addr.Type, r.Addr.Name}}
-			block.Protect(item)
+		item := &syntax.Item{Name: "resource", Labels: []string{r.Addr.Type, r.Addr.Name}}
+		for _, edit := range config.edits {
+			if edit.Resource.Holds(addrs.Path{Resource: r.Addr}) {
+				edit.Apply(item, r)
+			}
+		}
+		if item.Body != nil {
 			overrides = syntax.AppendSeparated(overrides, item)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/tffile"
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
 	"github.com/tfexpand/tfexpand/nodes/internal/static"
@@ -42,9 +41,9 @@ func (n *Needs) IsInKeptCall(m *static.Use) bool {
 }
 
 // Source returns the source and version of a call that is kept. A remote module is called where
-// it is, unless it takes a copy: to protect resources in it, or to give Terraform the very files that are pinned.
-func (n *Needs) Source(m *static.Use, protected []addrs.Path) (path, version string) {
-	copied := called{m.Module, protected}
+// it is, unless it takes a copy: to edit resources in it, or to give Terraform the very files that are pinned.
+func (n *Needs) Source(m *static.Use, edits []Edit) (path, version string) {
+	copied := called{m.Module, edits}
 	if copied.staysRemote(m.Call) {
 		return m.Call.Source, m.Call.Version
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/providers"
 	"github.com/tfexpand/tfexpand/nodes/internal/static"
 )
@@ -53,7 +54,7 @@ func ForRegistry(modules []*static.Use, ignored Ignored) *Places {
 	p.placeAll(p.placeInPackage)
 	for _, m := range modules {
 		if m.Entry != nil {
-			p.noteUsualGuards(called{m.Module, m.Entry.Data.Resources})
+			p.noteUsualGuards(called{m.Module, lists.Map(m.Entry.Data.Resources, func(r addrs.Path) Edit { return Edit{Resource: r} })})
 		}
 	}
 	return p

@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
@@ -23,15 +26,47 @@ func Lifecycle(resource *syntax.Item) *syntax.Item {
 
 // Protect gives a resource block prevent_destroy, whatever it says itself.
 func Protect(resource *syntax.Item) {
+	lifecycleArgument(resource, "prevent_destroy").Value = &syntax.Literal{Value: cty.True}
+}
+
+// IgnoreChanges adds an argument to a resource block's ignore_changes. An
+// override replaces that list whole, so a new list starts with what the source has.
+func IgnoreChanges(resource *syntax.Item, source *configs.Resource, argument string) {
+	var own hcl.Expression
+	if lifecycle := configs.Find(source.Block.Body, "lifecycle"); lifecycle != nil {
+		if item := configs.Find(lifecycle.Body, "ignore_changes"); item != nil {
+			own = item.Expr
+		}
+	}
+	if own != nil && hcl.ExprAsKeyword(own) == "all" {
+		return
+	}
+	item := lifecycleArgument(resource, "ignore_changes")
+	var names []syntax.Expr
+	if list, ok := item.Value.(*syntax.Tuple); ok {
+		names = slices.Clip(list.Items)
+	} else if own != nil {
+		names = lists.Map(own.Variables(), func(t hcl.Traversal) syntax.Expr {
+			return &syntax.Name{Text: string(hclwrite.TokensForTraversal(t).Bytes())}
+		})
+	}
+	if !slices.ContainsFunc(names, func(e syntax.Expr) bool { name, ok := e.(*syntax.Name); return ok && name.Text == argument }) {
+		names = append(names, &syntax.Name{Text: argument})
+	}
+	item.Value, item.Static = &syntax.Tuple{Items: names}, true
+}
+
+// lifecycleArgument returns an argument of a resource's lifecycle block, which it adds if there is none.
+func lifecycleArgument(resource *syntax.Item, name string) *syntax.Item {
 	lifecycle := Lifecycle(resource)
-	i := slices.IndexFunc(lifecycle.Body, func(item *syntax.Item) bool { return item.Name == "prevent_destroy" })
+	i := slices.IndexFunc(lifecycle.Body, func(item *syntax.Item) bool { return item.Name == name })
 	if i < 0 {
 		if i = 0; len(lifecycle.Body) > 0 && lifecycle.Body[0].Value == nil {
 			lifecycle.Body[0].Gap = true
 		}
-		lifecycle.Body = slices.Insert(lifecycle.Body, 0, &syntax.Item{Name: "prevent_destroy"})
+		lifecycle.Body = slices.Insert(lifecycle.Body, 0, &syntax.Item{Name: name})
 	}
-	lifecycle.Body[i].Value = &syntax.Literal{Value: cty.True}
+	return lifecycle.Body[i]
 }
 
 // StandsInside reports a directive that counts anywhere inside its block. The other scanners look at the lines above.
