@@ -68,8 +68,8 @@ func Follow(in Input) *Outcome {
 
 	// Give each group the records of its past.
 	groups, aliases, merges := pair(groups, manifest.Clone(in.Last))
-	split(groups)
 	groups = adopt(groups, in)
+	split(groups)
 	for _, g := range groups {
 		g.Entry, g.noManifest = entries[g.Next.Entry], len(in.Last) == 0
 	}
