@@ -30,13 +30,15 @@ func TestExamplesAreValidTerraform(t *testing.T) {
 	t.Parallel()
 	p := fargatePlatform(t)
 	examples := map[string]engine.Job{"05-own-platform": ownPlatformExample(t)}
-	for _, name := range []string{"01-worker", "02-web", "03-full"} {
+	for _, name := range []string{"01-worker", "02-web", "03-full", "08-product"} {
 		examples[name] = engine.Job{Platform: p, App: fargateApp(exampleText(t, name+"/app.yaml"))}
 	}
 	// Only in this style does Terraform itself read the modules' validations.
-	modules := fargateApp(exampleText(t, "03-full/app.yaml"))
-	modules.Style = engine.StyleModules
-	examples["03-full as modules"] = engine.Job{Platform: p, App: modules}
+	for _, name := range []string{"03-full", "08-product"} {
+		modules := fargateApp(exampleText(t, name+"/app.yaml"))
+		modules.Style = engine.StyleModules
+		examples[name+" as modules"] = engine.Job{Platform: p, App: modules}
+	}
 	for name, job := range examples {
 		t.Run(name, func(t *testing.T) {
 			for _, cli := range []*tofutest.CLI{tofutest.Tofu(t), tofutest.Terraform(t)} {
@@ -93,7 +95,8 @@ func TestFullAppAppliesToMoto(t *testing.T) {
 	generate(full, engine.StyleFlat)
 	const alarm = "create aws_cloudwatch_metric_alarm.alarm_"
 	wantPlan("flat again, with alarms", tofu.Run(dir, "plan", "-json"), true,
-		alarm+"cpu_high", alarm+"memory_high", alarm+"target_5xx", alarm+"unhealthy_targets")
+		alarm+"cpu_high", alarm+"main_no_tasks", alarm+"memory_high", alarm+"queue_send_receipts_dead_letters", alarm+"queue_send_receipts_old_message",
+		alarm+"rds_order_history_cpu_high", alarm+"rds_order_history_storage_low", alarm+"target_5xx", alarm+"unhealthy_targets")
 }
 
 // plannedChanges reads what plan or apply prints under -json, which spares a second start of the
@@ -134,7 +137,8 @@ func plannedChanges(t *testing.T, stream string) (changes []string, moves int) {
 	return changes, moves
 }
 
-func applyFoundation(t *testing.T, tofu *tofutest.CLI) {
+// applyFoundation returns its folder.
+func applyFoundation(t *testing.T, tofu *tofutest.CLI) string {
 	root := t.TempDir()
 	if err := os.CopyFS(root, platform.FS()); err != nil {
 		t.Fatal(err)
@@ -143,6 +147,7 @@ func applyFoundation(t *testing.T, tofu *tofutest.CLI) {
 	dir := filepath.Join(root, "foundation")
 	tofu.Init(dir)
 	tofu.Run(dir, "apply", "-auto-approve", "-parallelism=40", "-var=domain=apps.example.com")
+	return dir
 }
 
 func checkTaskDefinition(t *testing.T, aws motoAPI, taskRole string) {
@@ -232,7 +237,7 @@ func checkPolicySizes(t *testing.T, tofu *tofutest.CLI, modulesStyleDir string, 
 		t.Fatalf("console: %v: %s", err, out)
 	}
 	for name, policy := range policies {
-		if spare := estimates[name] - len(policy); spare < 0 || spare > 4 {
+		if estimates[name] != len(policy) {
 			t.Errorf("policy %s has %d characters, but is estimated at %d", name, len(policy), estimates[name])
 		}
 	}

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -153,6 +154,14 @@ func TestAdoptedItemsKeepWhatTheyHave(t *testing.T) {
 		}
 		after := rc.Change.After.(map[string]any)
 		for name, before := range rc.Change.Before.(map[string]any) {
+			if tags, ok := before.(map[string]any); name == "tags_all" {
+				// It gains the app's tags, and keeps its own.
+				want := map[string]any{"app": "shop", "team": "core"}
+				if ok {
+					maps.Copy(want, tags)
+				}
+				before = want
+			}
 			if !reflect.DeepEqual(before, after[name]) && !slices.Contains(providersOwn, name) {
 				t.Errorf("%s.%s changes from %v to %v", rc.Address, name, before, after[name])
 			}

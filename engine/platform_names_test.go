@@ -17,7 +17,7 @@ func shopWith(resources string) string {
 
 // What an adopted item of each kind must state, at the platform's defaults.
 const (
-	statedBucket   = "versioning: true, take_over: [encryption, public_access]"
+	statedBucket   = "versioning: true, take_over: [encryption, public_access, lifecycle_rules, policy]"
 	statedTable    = "hash_key: id, deletion_protection: false"
 	statedQueue    = "retention_seconds: 345600, visibility_timeout: 30, take_over: [redrive_policy]"
 	statedPostgres = "engine: postgres, engine_version: 16, instance_class: db.t3.micro, allocated_storage: 20, " +
@@ -50,11 +50,12 @@ func sameState(source string) engine.App {
 func TestPlatformAppKeepsItsCloudName(t *testing.T) {
 	p, full := fargatePlatform(t), exampleText(t, "03-full/app.yaml")+"environments: {staging: {routing: {host: s.example.com, priority: 1}}}\n"
 	before := fargateApp(full)
-	after := fargateApp(strings.Replace(full, "name: shop\nteam: core", "name: a-name-too-long-for-a-target-group\nteam: aws\ncloud_name: core-shop", 1))
+	const long = "a-name-too-long-for-a-target-group"
+	after := fargateApp(strings.Replace(full, "name: shop\nteam: core", "name: "+long+"\nteam: aws\ncloud_name: core-shop", 1))
 	for _, environment := range []string{"", "staging"} {
 		before.Environment, after.Environment = environment, environment
-		// The state's key goes by the team and the name, and nothing else does.
-		want := strings.Replace(flowedText(expandQuietly(t, p, before)), "apps/core/shop/", "apps/aws/a-name-too-long-for-a-target-group/", 1)
+		// The state's key and the tags go by the team and the name, and nothing else does.
+		want := strings.NewReplacer("apps/core/shop/", "apps/aws/"+long+"/", `app = "shop"`, `app = "`+long+`"`, `team = "core"`, `team = "aws"`).Replace(flowedText(expandQuietly(t, p, before)))
 		if got := flowedText(expandQuietly(t, p, after)); got != want {
 			t.Errorf("in environment %q the output is\n%s\nwant\n%s", environment, got, want)
 		}
@@ -158,7 +159,7 @@ func TestPlatformRefusesNamesAndAdoptionsAtTheirLine(t *testing.T) {
 		"bare table":      {item("databases", "env: A", "import: old"), "hash_key"},
 		"bare postgres":   {item("databases", "engine: postgres", "import: old"), "instance_class"},
 		"bare queue":      {item("queues", "env: A", `import: "`+queueURL+`old"`), "retention_seconds"},
-		"bucket's rules":  {item("buckets", "import: old, "+statedBucket, "expire_days: 1"), "lifecycle_rules"},
+		"bucket's rules":  {item("buckets", "import: old, versioning: true, take_over: []", "expire_days: 1"), "lifecycle_rules"},
 		"table's expiry":  {item("databases", "import: old, "+statedTable, "ttl_attribute: t"), "take_over: [ttl]"},
 		"unknown setting": {item("buckets", "import: old, versioning: true", "take_over: [tags]"), "public_access"},
 		"queue's redrive": {

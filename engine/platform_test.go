@@ -129,7 +129,7 @@ func wantOneAt(t *testing.T, diags hcl.Diagnostics, severity hcl.DiagnosticSever
 	}
 }
 
-func TestPlatformWarnsOfTooManyPolicies(t *testing.T) {
+func TestPlatformRefusesTooManyPolicies(t *testing.T) {
 	withBuckets := func(n int) engine.App {
 		var source strings.Builder
 		source.WriteString("name: shop\nteam: core\nresources:\n  buckets:\n")
@@ -140,9 +140,8 @@ func TestPlatformWarnsOfTooManyPolicies(t *testing.T) {
 	}
 	p := fargatePlatform(t)
 	expandQuietly(t, p, withBuckets(30))
-	x, diags := p.Expand(t.Context(), withBuckets(80))
-	wantOneAt(t, diags, hcl.DiagWarning, 84, "10,240")
-	wantFragments(t, flowedText(x), `"policy_bucket_b79"`)
+	_, diags := p.Expand(t.Context(), withBuckets(80))
+	wantOneAt(t, diags, hcl.DiagError, 84, "10,240")
 }
 
 func ownPlatformExample(t *testing.T) engine.Job {

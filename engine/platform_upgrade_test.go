@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
@@ -43,10 +45,15 @@ func checkUpgrade(t *testing.T, aws motoAPI, tofu *tofutest.CLI, dir string, gen
 	tofutest.WriteFiles(t, dir, released)
 	generate()
 	stream := tofu.Run(dir, "apply", "-auto-approve", "-json")
-	// The task definition gains a variable. That the database is not listed shows that its password stays.
-	want := []string{"create aws_security_group.postgres_clients", "replace aws_ecs_task_definition.main", "update aws_ecs_service.main", "update aws_ssm_parameter.secret_payment-key"}
-	if changes, moves := plannedChanges(t, stream); !slices.Equal(changes, want) || moves > 0 {
-		t.Errorf("the upgrade has %d moves and %q, want %q", moves, changes, want)
+	changes, moves := plannedChanges(t, stream)
+	lost := lists.Filter(changes, func(change string) bool {
+		return !strings.HasPrefix(change, "create ") && !strings.HasPrefix(change, "update ")
+	})
+	if !slices.Equal(lost, []string{"replace aws_ecs_task_definition.main"}) || moves > 0 {
+		t.Errorf("the upgrade has %d moves and %q", moves, lost)
+	}
+	if rules := aws.post("ecr", "AmazonEC2ContainerRegistry_V20150921.GetLifecyclePolicy", `{"repositoryName": "core-shop"}`); bytes.Contains(rules, []byte("untagged")) {
+		t.Errorf("images without a tag still expire: %s", rules)
 	}
 	if aws.parameter(secret) != value || aws.parameter(passwordName) != password {
 		t.Error("the upgrade has changed the secret or the password")

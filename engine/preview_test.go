@@ -28,8 +28,9 @@ func TestPreviewIsDestroyedBesideStaging(t *testing.T) {
 	tofu := tofutest.Tofu(t).WithAWS(aws.endpoint)
 	applyFoundation(t, tofu)
 
-	// Moto has one account, and does not speak the protocol in which the provider asks for alarms.
-	local := strings.NewReplacer("111111111111", "123456789012", "eu-west-1", "eu-central-1", "shop.staging.", "shop-staging.apps.", "\nrouting:", "\nalarms: {enabled: false}\nrouting:")
+	// Moto has one account, no HTTPS, and does not speak the protocol in which the provider asks for alarms.
+	local := strings.NewReplacer("111111111111", "123456789012", "eu-west-1", "eu-central-1", "shop.staging.", "shop-staging.apps.",
+		"env: UPLOADS_BUCKET", "env: UPLOADS_BUCKET\n      https_only: false", "\nrouting:", "\nalarms: {enabled: false}\nrouting:")
 	app := engine.App{
 		Source:  []byte(local.Replace(exampleText(t, "06-repository/shop/app.yaml"))),
 		Project: projectOf(t, local.Replace(exampleText(t, "06-repository/tfexpand.yaml"))),

@@ -61,6 +61,7 @@ func TestScripts(t *testing.T) {
 			"git":     positive(git),
 			"commit":  positive(commit),
 			"tool":    positive(tool),
+			"need":    positive(need),
 		},
 	})
 }
@@ -139,4 +140,9 @@ func commit(ts *testscript.TestScript, _ []string) {
 
 func tool(ts *testscript.TestScript, args []string) {
 	ts.Check(ts.Exec(tofutest.Tool(ts.Value(testKey{}).(testing.TB), args[0]), args[1:]...))
+}
+
+func need(ts *testscript.TestScript, args []string) {
+	folder := filepath.Dir(tofutest.Tool(ts.Value(testKey{}).(testing.TB), args[0]))
+	ts.Setenv("PATH", ts.Getenv("PATH")+string(filepath.ListSeparator)+folder)
 }

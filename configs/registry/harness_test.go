@@ -19,6 +19,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
 )
 
@@ -144,7 +145,13 @@ func (e evaluator) value(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 }
 
 func (e evaluator) binding(b *registry.Binding) (cty.Value, hcl.Diagnostics) {
-	if b.Kind != registry.Input {
+	switch b.Kind {
+	case registry.Named:
+		return e.value(b.Local.Expr)
+	case registry.Omitted:
+		return b.Default, nil
+	case registry.Input:
+	default:
 		return cty.StringVal(fmt.Sprintf("(%s)", b.Text)), nil
 	}
 	input, ok := e.in.Read(b, e.item)
@@ -184,8 +191,8 @@ func argument(t testing.TB, r *registry.Registry, in *registry.Inputs, path stri
 // bindingOf returns the binding that a text compiled to.
 func bindingOf(t testing.TB, r *registry.Registry, text string) *registry.Binding {
 	t.Helper()
-	for i := range len(r.Bindings) {
-		if b := r.Bindings[fmt.Sprint("b", i)]; b.Text == text {
+	for _, name := range lists.Keys(r.Bindings) {
+		if b := r.Bindings[name]; b.Text == text {
 			return b
 		}
 	}

@@ -13,8 +13,20 @@ import (
 
 // motoProgram serves until its standard input closes, so that it ends even if the test is killed.
 const motoProgram = `
-import sys
+import json, sys
+from moto.applicationautoscaling.responses import ApplicationAutoScalingResponse as Scaling
 from moto.server import ThreadedMotoServer
+
+# Moto forgets a scaling target's tags, and the provider cannot read a target without them.
+tags, register = {}, Scaling.register_scalable_target
+
+def register_with_tags(self):
+    answer = register(self)
+    tags.setdefault(json.loads(answer)["ScalableTargetARN"], self._get_param("Tags") or {})
+    return answer
+
+Scaling.register_scalable_target = register_with_tags
+Scaling.list_tags_for_resource = lambda self: json.dumps({"Tags": tags[self._get_param("ResourceARN")]})
 
 server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
 server.start()

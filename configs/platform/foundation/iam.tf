@@ -71,6 +71,23 @@ resource "aws_iam_policy" "boundary" {
         ]
         Resource = "*"
       },
+      # These are for the role that starts an app's jobs, and reports those that fail.
+      {
+        Effect   = "Allow"
+        Action   = ["ecs:RunTask", "ecs:TagResource"]
+        Resource = "arn:aws:ecs:${var.region}:${local.account_id}:*"
+      },
+      {
+        Effect    = "Allow"
+        Action    = "iam:PassRole"
+        Resource  = "arn:aws:iam::${local.account_id}:role/*"
+        Condition = { StringEquals = { "iam:PassedToService" = "ecs-tasks.amazonaws.com" } }
+      },
+      {
+        Effect   = "Allow"
+        Action   = "sns:Publish"
+        Resource = aws_sns_topic.alerts.arn
+      },
       {
         Effect   = "Deny"
         Action   = "s3:*"

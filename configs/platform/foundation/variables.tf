@@ -7,6 +7,11 @@ variable "project" {
     condition     = can(regex("^[a-z][a-z0-9-]{0,22}[a-z0-9]$", var.project))
     error_message = "The project must be 2 to 24 lower-case letters, digits and hyphens, and start with a letter."
   }
+
+  validation {
+    condition     = !can(regex("^(internal|sthree|amzn-s3-demo|xn-|sg)-", "${var.project}-"))
+    error_message = "AWS reserves names that start with internal-, sthree-, amzn-s3-demo-, xn-- or sg-."
+  }
 }
 
 variable "region" {

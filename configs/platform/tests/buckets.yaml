@@ -14,7 +14,7 @@ assert:
   - aws_s3_bucket_versioning.bucket_uploads.versioning_configuration[0].status == "Enabled"
   - aws_s3_bucket_versioning.bucket_tmp-files.versioning_configuration[0].status == "Suspended"
   - written(aws_s3_bucket_versioning.bucket_uploads.lifecycle) == null
-  - keys(aws_s3_bucket_lifecycle_configuration) == ["bucket_tmp-files"]
+  - written(aws_s3_bucket_lifecycle_configuration.bucket_uploads.rule[0].expiration) == null
   - aws_s3_bucket_lifecycle_configuration.bucket_tmp-files.rule[0].expiration[0].days == 9
   - aws_iam_role_policy.policy_bucket_tmp_files.name == "bucket-tmp-files"
   - written(jsondecode(aws_iam_role_policy.policy_bucket_uploads.policy).Statement[0].Resource[0]) == "aws_s3_bucket.bucket_uploads.arn"

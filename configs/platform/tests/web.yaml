@@ -21,4 +21,4 @@ assert:
   - aws_ecs_service.main.depends_on == [aws_lb_listener_rule.routing]
   - |
     {for name, alarm in aws_cloudwatch_metric_alarm : name => alarm.threshold} ==
-    {alarm_cpu_high = 80, alarm_memory_high = 80, alarm_unhealthy_targets = 1, alarm_target_5xx = 10}
+    {alarm_cpu_high = 80, alarm_main_no_tasks = 1, alarm_memory_high = 80, alarm_unhealthy_targets = 1, alarm_target_5xx = 10}

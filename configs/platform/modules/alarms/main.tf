@@ -4,74 +4,53 @@ terraform {
   }
 }
 
+locals {
+  service = { ClusterName = var.cluster_name, ServiceName = var.service_name }
+
+  own = merge(
+    {
+      cpu-high    = { description = "CPU use has been high for ten minutes.", namespace = "AWS/ECS", metric = "CPUUtilization", dimensions = local.service, statistic = "Average", periods = 2, threshold = var.cpu_threshold }
+      memory-high = { description = "Memory use has been high for ten minutes.", namespace = "AWS/ECS", metric = "MemoryUtilization", dimensions = local.service, statistic = "Average", periods = 2, threshold = var.memory_threshold }
+    },
+    { for name in ["unhealthy-targets"] : name => {
+      description = "Tasks have failed their health check for three minutes."
+      namespace   = "AWS/ApplicationELB"
+      metric      = "UnHealthyHostCount"
+      dimensions  = var.target.dimensions
+      statistic   = "Minimum"
+      period      = 60
+      periods     = 3
+      threshold   = 1
+    } if var.target != null },
+    { for name in ["target-5xx"] : name => {
+      description = "The service is answering with server errors."
+      namespace   = "AWS/ApplicationELB"
+      metric      = "HTTPCode_Target_5XX_Count"
+      dimensions  = var.target.dimensions
+      statistic   = "Sum"
+      threshold   = var.error_5xx_threshold
+    } if var.target != null },
+  )
+}
+
 data "aws_sns_topic" "this" {
   name = "${var.project}-alerts"
 }
 
-resource "aws_cloudwatch_metric_alarm" "cpu_high" {
-  alarm_name          = "${var.name}-cpu-high"
-  alarm_description   = "CPU use has been high for ten minutes."
-  namespace           = "AWS/ECS"
-  metric_name         = "CPUUtilization"
-  dimensions          = { ClusterName = var.cluster_name, ServiceName = var.service_name }
-  statistic           = "Average"
-  period              = 300
-  evaluation_periods  = 2
-  comparison_operator = "GreaterThanOrEqualToThreshold"
-  threshold           = var.cpu_threshold
-  treat_missing_data  = "notBreaching"
-  alarm_actions       = [data.aws_sns_topic.this.arn]
-  ok_actions          = [data.aws_sns_topic.this.arn]
-}
+resource "aws_cloudwatch_metric_alarm" "this" {
+  for_each = merge(local.own, [for owner, alarms in var.exported : { for name, alarm in alarms : "${owner}-${name}" => alarm }]...)
 
-resource "aws_cloudwatch_metric_alarm" "memory_high" {
-  alarm_name          = "${var.name}-memory-high"
-  alarm_description   = "Memory use has been high for ten minutes."
-  namespace           = "AWS/ECS"
-  metric_name         = "MemoryUtilization"
-  dimensions          = { ClusterName = var.cluster_name, ServiceName = var.service_name }
-  statistic           = "Average"
-  period              = 300
-  evaluation_periods  = 2
-  comparison_operator = "GreaterThanOrEqualToThreshold"
-  threshold           = var.memory_threshold
-  treat_missing_data  = "notBreaching"
-  alarm_actions       = [data.aws_sns_topic.this.arn]
-  ok_actions          = [data.aws_sns_topic.this.arn]
-}
-
-resource "aws_cloudwatch_metric_alarm" "unhealthy_targets" {
-  count = var.routed ? 1 : 0
-
-  alarm_name          = "${var.name}-unhealthy-targets"
-  alarm_description   = "Tasks have failed their health check for three minutes."
-  namespace           = "AWS/ApplicationELB"
-  metric_name         = "UnHealthyHostCount"
-  dimensions          = { LoadBalancer = var.load_balancer_arn_suffix, TargetGroup = var.target_group_arn_suffix }
-  statistic           = "Minimum"
-  period              = 60
-  evaluation_periods  = 3
-  comparison_operator = "GreaterThanOrEqualToThreshold"
-  threshold           = 1
-  treat_missing_data  = "notBreaching"
-  alarm_actions       = [data.aws_sns_topic.this.arn]
-  ok_actions          = [data.aws_sns_topic.this.arn]
-}
-
-resource "aws_cloudwatch_metric_alarm" "target_5xx" {
-  count = var.routed ? 1 : 0
-
-  alarm_name          = "${var.name}-target-5xx"
-  alarm_description   = "The service is answering with server errors."
-  namespace           = "AWS/ApplicationELB"
-  metric_name         = "HTTPCode_Target_5XX_Count"
-  dimensions          = { LoadBalancer = var.load_balancer_arn_suffix, TargetGroup = var.target_group_arn_suffix }
-  statistic           = "Sum"
-  period              = 300
-  evaluation_periods  = 1
-  comparison_operator = "GreaterThanOrEqualToThreshold"
-  threshold           = var.error_5xx_threshold
-  treat_missing_data  = "notBreaching"
+  alarm_name          = "${var.name}-${each.key}"
+  alarm_description   = each.value.description
+  namespace           = each.value.namespace
+  metric_name         = each.value.metric
+  dimensions          = each.value.dimensions
+  statistic           = each.value.statistic
+  period              = try(each.value.period, 300)
+  evaluation_periods  = try(each.value.periods, 1)
+  comparison_operator = try(each.value.comparison, "GreaterThanOrEqualToThreshold")
+  threshold           = each.value.threshold
+  treat_missing_data  = try(each.value.missing, "notBreaching")
   alarm_actions       = [data.aws_sns_topic.this.arn]
   ok_actions          = [data.aws_sns_topic.this.arn]
 }

@@ -18,21 +18,15 @@ variable "service_name" {
   type        = string
 }
 
-variable "routed" {
-  description = "Whether the service is behind the load balancer."
-  type        = bool
-}
-
-variable "load_balancer_arn_suffix" {
-  description = "The load balancer's name in CloudWatch. Null for a worker."
-  type        = string
+variable "target" {
+  description = "The target output of the routing module. Null without a host."
+  type        = any
   default     = null
 }
 
-variable "target_group_arn_suffix" {
-  description = "The target group's name in CloudWatch. Null for a worker."
-  type        = string
-  default     = null
+variable "exported" {
+  description = "The other modules' alarms outputs, by their instance."
+  type        = any
 }
 
 variable "cpu_threshold" {

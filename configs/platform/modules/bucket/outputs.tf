@@ -16,7 +16,7 @@ output "access_policy_json" {
 }
 
 output "policy_size" {
-  description = "The most characters that the policy can have once its ARNs are known."
+  description = "The characters that the policy has once its ARNs are known."
   value       = 205 + 2 * length(local.name)
 }
 

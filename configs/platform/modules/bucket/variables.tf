@@ -1,6 +1,11 @@
 variable "prefix" {
   description = "The app's cloud name, which starts this one's."
   type        = string
+
+  validation {
+    condition     = var.import_id != null || !can(regex("^(sthree|amzn-s3-demo)-", replace("${var.prefix}-", "_", "-")))
+    error_message = "S3 reserves names that start with sthree- or amzn-s3-demo-, so \"${var.prefix}\" can have no bucket. Give the app a cloud_name that starts otherwise."
+  }
 }
 
 variable "account_id" {
@@ -55,7 +60,7 @@ variable "versioning" {
 }
 
 variable "expire_days" {
-  description = "Days after which an object is deleted. An old version is deleted this many days after it stops being current. 0 keeps everything."
+  description = "Days after which an object is deleted. 0 keeps it."
   type        = number
 
   validation {
@@ -70,18 +75,51 @@ variable "expire_days" {
 }
 
 variable "take_over" {
-  description = "The settings of an imported bucket that the platform manages: any of encryption, public_access and lifecycle_rules. It leaves the others as they are."
+  description = "The settings of an imported bucket that the platform manages: any of encryption, public_access, lifecycle_rules and policy. It leaves the others as they are."
   type        = list(string)
   default     = []
   nullable    = false
 
   validation {
     condition     = alltrue([for setting in var.take_over : contains(local.settings, setting)])
-    error_message = "Of a bucket, the platform can take over encryption, public_access and lifecycle_rules."
+    error_message = "Of a bucket, the platform can take over encryption, public_access, lifecycle_rules and policy."
   }
 }
 
 variable "disposable" {
   description = "Whether destroy may delete the bucket with all that is in it."
   type        = bool
+}
+
+variable "expire_versions_days" {
+  description = "Days for which an overwritten or deleted object is kept. 0 keeps it. The default is expire_days."
+  type        = number
+  default     = null
+
+  validation {
+    condition     = var.expire_versions_days == null ? true : var.expire_versions_days >= 0 && var.expire_versions_days % 1 == 0
+    error_message = "The number of days must be a whole number, 0 or more."
+  }
+
+  validation {
+    condition     = coalesce(var.expire_versions_days, 0) == 0 || contains(local.managed, "lifecycle_rules")
+    error_message = "This would replace all the lifecycle rules that the adopted bucket has. If you mean that, add lifecycle_rules to take_over."
+  }
+}
+
+variable "abort_uploads_days" {
+  description = "Days after which an unfinished upload is deleted. With 0 here and no expiry, the platform leaves the bucket's lifecycle rules to you."
+  type        = number
+  default     = 7
+
+  validation {
+    condition     = var.abort_uploads_days >= 0 && var.abort_uploads_days % 1 == 0
+    error_message = "The number of days must be a whole number, 0 or more."
+  }
+}
+
+variable "https_only" {
+  description = "Whether the bucket's policy refuses plain HTTP. With false, the platform leaves the policy to you."
+  type        = bool
+  default     = true
 }

@@ -25,11 +25,18 @@ data "aws_dynamodb_table" "current" {
   name = local.name
 }
 
+module "kept_tags" {
+  source = "../kept_tags"
+
+  arn = local.adopted ? "arn:aws:dynamodb:${var.region}:${var.account_id}:table/${local.name}" : null
+}
+
 resource "aws_dynamodb_table" "this" {
   name         = local.name
   billing_mode = "PAY_PER_REQUEST"
   hash_key     = var.hash_key
   range_key    = var.range_key
+  tags         = module.kept_tags.tags
 
   deletion_protection_enabled = var.deletion_protection && !var.disposable
 
@@ -76,11 +83,11 @@ resource "aws_dynamodb_table" "this" {
     }
   }
 
-  # A table keeps what app.yaml has no field for.
+  # A table keeps what app.yaml has no field for. Each index is a resource of its own.
   lifecycle {
     ignore_changes = [
       billing_mode, global_secondary_index, local_secondary_index, on_demand_throughput,
-      replica, stream_enabled, table_class, tags,
+      replica, stream_enabled, table_class,
     ]
   }
 }

@@ -27,8 +27,8 @@ output "access_policy_json" {
 }
 
 output "policy_size" {
-  description = "The most characters that the policy can have once its ARNs are known."
-  value       = 353 + length(local.name)
+  description = "The characters that the policy has once its ARNs are known."
+  value       = 339 + length(var.region) + length(local.name)
 }
 
 output "names" {

@@ -127,3 +127,13 @@ variable "disposable" {
   description = "Whether destroy may delete the table, whatever deletion_protection says."
   type        = bool
 }
+
+variable "account_id" {
+  description = "The AWS account."
+  type        = string
+}
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+}

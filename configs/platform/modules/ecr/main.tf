@@ -4,6 +4,19 @@ terraform {
   }
 }
 
+locals {
+  # A service goes on pulling an image by its digest after the tag has moved on. No
+  # rule can tell which images those are, so only one that someone has marked expires.
+  expiry = jsonencode({
+    rules = [{
+      rulePriority = 1
+      description  = "Expire the images that have a tag such as expire-1"
+      selection    = { tagStatus = "tagged", tagPrefixList = ["expire-"], countType = "sinceImagePushed", countUnit = "days", countNumber = 1 }
+      action       = { type = "expire" }
+    }]
+  })
+}
+
 resource "aws_ecr_repository" "this" {
   name         = var.name
   force_delete = var.disposable ? true : null
@@ -19,12 +32,15 @@ resource "aws_ecr_repository" "this" {
 
 resource "aws_ecr_lifecycle_policy" "this" {
   repository = aws_ecr_repository.this.name
-  policy = jsonencode({
-    rules = [{
-      rulePriority = 1
-      description  = "Expire untagged images"
-      selection    = { tagStatus = "untagged", countType = "sinceImagePushed", countUnit = "days", countNumber = 90 }
-      action       = { type = "expire" }
-    }]
-  })
+  policy     = local.expiry
+
+  lifecycle {
+    ignore_changes = [policy]
+  }
+}
+
+# The provider cannot update a policy. This writes over an older one, so that an upgrade replaces nothing.
+resource "aws_ecr_lifecycle_policy" "current" {
+  repository = aws_ecr_lifecycle_policy.this.repository
+  policy     = local.expiry
 }

@@ -9,6 +9,8 @@ locals {
   routed = var.host != null
   host   = var.preview && local.routed ? "${replace(var.environment, "_", "-")}-${var.host}" : var.host
 
+  own_tags = { for key, value in { team = var.team, app = var.app, environment = var.environment } : key => value if value != null }
+
   longest = local.routed ? 32 : 59
   room    = "${local.routed ? "a target group allows" : "its IAM roles leave room for"} ${local.longest} characters"
 }

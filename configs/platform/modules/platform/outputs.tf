@@ -38,11 +38,6 @@ output "permissions_boundary" {
   value       = "arn:aws:iam::${var.account_id}:policy/${var.project}-boundary-${var.region}"
 }
 
-output "routed" {
-  description = "Whether the app has a host. If not, it is a worker."
-  value       = local.routed
-}
-
 output "host" {
   description = "The app's host, which in a preview starts with the preview's name. Null for a worker."
   value       = local.host
@@ -71,4 +66,9 @@ output "load_balancer_zone_id" {
 output "zone_id" {
   description = "The zone of the host's parent domain. Null for a worker."
   value       = local.routed ? data.aws_route53_zone.this[0].zone_id : null
+}
+
+output "tags" {
+  description = "The tags of all the app's resources."
+  value       = merge(local.own_tags, var.tags)
 }

@@ -91,8 +91,8 @@ variable "host" {
   default     = null
 
   validation {
-    condition     = var.host == null || can(regex("^(?i:[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\\.){2,}[A-Za-z][A-Za-z0-9-]+$", var.host))
-    error_message = "The host must be a name below a domain, such as shop.example.com, without https://, a port or a path."
+    condition     = var.host == null || can(regex("^(?i:[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\\.){2,}[A-Za-z]{2,63}$", var.host))
+    error_message = "The host must be a name below a domain, such as shop.example.com, without https://, a port or a path. Each part has up to 63 characters, and the last has only letters."
   }
 
   validation {
@@ -103,5 +103,21 @@ variable "host" {
   validation {
     condition     = var.host == null || !var.preview ? true : length("${var.environment}-${var.host}") <= 128 && length("${var.environment}-${split(".", var.host)[0]}") <= 63
     error_message = "A preview puts its name before the host, which may then have 63 characters before its first dot, and 128 in all. Give previews a shorter host."
+  }
+}
+
+variable "tags" {
+  description = "Tags for all the app's resources, beside team, app and environment."
+  type        = map(string)
+  default     = {}
+
+  validation {
+    condition     = alltrue([for key, value in var.tags : can(regex("^[\\pL\\pN _.:/=+@-]{1,128}$", key)) && can(regex("^[\\pL\\pN _.:/=+@-]{0,256}$", value)) && !can(regex("^(?i:aws|rds):", key))])
+    error_message = "A tag has letters, digits, spaces and _ . : / = + - @, up to 128 in its key and 256 in its value. No key may start with aws: or rds:."
+  }
+
+  validation {
+    condition     = length(merge(local.own_tags, var.tags)) <= 50 && length(distinct([for key, _ in merge(local.own_tags, var.tags) : lower(key)])) == length(merge(local.own_tags, var.tags))
+    error_message = "AWS allows 50 tags, with team, app and environment, and no two keys that differ only in case."
   }
 }

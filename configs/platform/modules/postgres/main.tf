@@ -12,6 +12,9 @@ locals {
   parameter = "${local.name}-password"
   port      = concat(data.aws_db_instance.adopted[*].port, [5432])[0]
 
+  # RDS wants room for the storage to grow by a tenth, and its smallest classes stop at 6 TiB.
+  default_max_storage = local.adopted ? data.aws_db_instance.adopted[0].max_allocated_storage : var.allocated_storage > 5000 ? 0 : min(max(1000, 2 * var.allocated_storage), 6000)
+
   # An instance that was made elsewhere often has groups of its own name already.
   group_name = local.name == local.own_name ? local.name : "${local.name}-adopted"
 }
@@ -87,19 +90,44 @@ resource "aws_ssm_parameter" "password" {
   }
 }
 
+resource "aws_ssm_parameter" "url" {
+  count = var.url_env == null ? 0 : 1
+
+  name        = "${local.name}-url"
+  description = "URL of ${local.name}"
+  type        = "SecureString"
+  value       = "postgresql://app:${random_password.this.result}@${aws_db_instance.this.endpoint}/app?sslmode=require"
+}
+
+# A final snapshot outlives its instance, so the next instance of this name needs another name for its own.
+resource "random_id" "snapshot" {
+  count = var.disposable ? 0 : 1
+
+  byte_length = 4
+  keepers     = { instance = local.name }
+}
+
+module "kept_tags" {
+  source = "../kept_tags"
+
+  arn = local.adopted ? "arn:aws:rds:${var.region}:${var.account_id}:db:${local.name}" : null
+}
+
 resource "aws_db_instance" "this" {
   identifier     = local.name
   engine         = "postgres"
   engine_version = var.engine_version
   instance_class = var.instance_class
   multi_az       = var.multi_az
+  tags           = module.kept_tags.tags
 
   allow_major_version_upgrade = true
   auto_minor_version_upgrade  = concat(data.aws_db_instance.adopted[*].auto_minor_version_upgrade, [!strcontains(var.engine_version, ".")])[0]
 
-  allocated_storage = var.allocated_storage
-  storage_type      = local.adopted ? null : "gp3"
-  storage_encrypted = true
+  allocated_storage     = var.allocated_storage
+  max_allocated_storage = coalesce(var.max_storage, local.default_max_storage)
+  storage_type          = local.adopted ? null : "gp3"
+  storage_encrypted     = true
 
   db_name  = "app"
   username = "app"
@@ -113,7 +141,7 @@ resource "aws_db_instance" "this" {
   backup_retention_period   = var.backup_retention_period
   copy_tags_to_snapshot     = true
   deletion_protection       = var.deletion_protection && !var.disposable
-  final_snapshot_identifier = var.disposable ? null : "${local.name}-final"
+  final_snapshot_identifier = one([for suffix in random_id.snapshot : "${local.name}-final-${suffix.hex}"])
   skip_final_snapshot       = var.disposable ? true : null
 
   # An instance keeps what app.yaml has no field for.
@@ -121,8 +149,8 @@ resource "aws_db_instance" "this" {
     ignore_changes = [
       copy_tags_to_snapshot, customer_owned_ip_enabled, db_name, dedicated_log_volume,
       domain, domain_auth_secret_arn, domain_dns_ips, domain_iam_role_name, domain_ou,
-      enabled_cloudwatch_logs_exports, iam_database_authentication_enabled, max_allocated_storage,
-      monitoring_interval, performance_insights_enabled, replicate_source_db, storage_encrypted, tags, username,
+      enabled_cloudwatch_logs_exports, iam_database_authentication_enabled,
+      monitoring_interval, performance_insights_enabled, replicate_source_db, storage_encrypted, username,
     ]
   }
 }

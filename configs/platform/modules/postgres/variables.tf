@@ -90,7 +90,7 @@ variable "instance_class" {
 }
 
 variable "allocated_storage" {
-  description = "GiB of storage. It can grow, but never shrink."
+  description = "GiB of storage at the start. It can grow, but never shrink."
   type        = number
 
   validation {
@@ -122,4 +122,36 @@ variable "deletion_protection" {
 variable "disposable" {
   description = "Whether destroy may delete the instance without a snapshot, whatever deletion_protection says."
   type        = bool
+}
+
+variable "account_id" {
+  description = "The AWS account."
+  type        = string
+}
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+}
+
+variable "max_storage" {
+  description = "GiB up to which RDS grows the storage by itself, or 0 for never. The default is 1000, or twice allocated_storage. An adopted instance keeps its own."
+  type        = number
+  default     = null
+
+  validation {
+    condition     = var.max_storage == null ? true : var.max_storage == 0 || var.max_storage >= var.allocated_storage * 1.1 && var.max_storage <= 65536 && var.max_storage % 1 == 0
+    error_message = "RDS wants a whole number of GiB that is at least a tenth above allocated_storage, and 65536 at most. 0 switches growth off."
+  }
+}
+
+variable "url_env" {
+  description = "The environment variable that receives the whole URL, as a secret."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.url_env == null || !local.adopted
+    error_message = "The platform does not know an adopted instance's password. Put its URL in one of resources.secrets."
+  }
 }

@@ -90,3 +90,40 @@ variable "take_over" {
     error_message = "The dead-letter queue would be called \"${local.dlq}\", but AWS allows 80 characters. Leave redrive_policy out of take_over."
   }
 }
+
+variable "account_id" {
+  description = "The AWS account."
+  type        = string
+}
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+}
+
+variable "fifo" {
+  description = "Whether messages keep their order within a group. The name in AWS then ends in .fifo, so a change makes a new queue."
+  type        = bool
+  default     = null
+
+  validation {
+    condition     = var.fifo == null || var.import_id == null ? true : var.fifo == endswith(var.import_id, ".fifo")
+    error_message = "An adopted queue is a FIFO queue if its URL ends in .fifo, and only then. Remove fifo."
+  }
+
+  validation {
+    condition     = var.fifo != true || local.adopted || length("${var.prefix}-${var.cloud_name}-dlq.fifo") <= 80
+    error_message = "The dead-letter queue would be called \"${var.prefix}-${var.cloud_name}-dlq.fifo\", but AWS allows 80 characters. Shorten the name."
+  }
+}
+
+variable "max_age" {
+  description = "The age in seconds of the oldest message that raises an alarm. The default is an hour, or half of retention_seconds if that is less."
+  type        = number
+  default     = null
+
+  validation {
+    condition     = var.max_age == null ? true : var.max_age >= 1 && var.max_age < var.retention_seconds
+    error_message = "The age must be at least 1, and less than retention_seconds."
+  }
+}

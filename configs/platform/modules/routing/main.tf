@@ -41,6 +41,16 @@ resource "aws_lb_listener_rule" "this" {
     }
   }
 
+  dynamic "condition" {
+    for_each = length(var.paths) > 0 ? [true] : []
+
+    content {
+      path_pattern {
+        values = var.paths
+      }
+    }
+  }
+
   action {
     type             = "forward"
     target_group_arn = aws_lb_target_group.this.arn
@@ -48,6 +58,8 @@ resource "aws_lb_listener_rule" "this" {
 }
 
 resource "aws_route53_record" "this" {
+  count = var.dns_record ? 1 : 0
+
   zone_id = var.zone_id
   name    = local.host
   type    = "A"

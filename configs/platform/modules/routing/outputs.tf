@@ -3,17 +3,17 @@ output "url" {
   value       = "https://${local.host}"
 }
 
-output "target_group_arn" {
-  description = "The target group, once ECS can use it."
-  value       = aws_lb_target_group.this.arn
+output "target" {
+  description = "The target group, once ECS can use it, and its names in CloudWatch."
+  value = {
+    arn          = aws_lb_target_group.this.arn
+    grace_period = var.health_check_grace_period
+    label        = "${var.load_balancer_arn_suffix}/${aws_lb_target_group.this.arn_suffix}"
+    dimensions   = { LoadBalancer = var.load_balancer_arn_suffix, TargetGroup = aws_lb_target_group.this.arn_suffix }
+  }
 
   # ECS refuses a target group that no listener sends to yet.
   depends_on = [aws_lb_listener_rule.this]
-}
-
-output "target_group_arn_suffix" {
-  description = "The target group's name in CloudWatch."
-  value       = aws_lb_target_group.this.arn_suffix
 }
 
 output "names" {
@@ -21,9 +21,14 @@ output "names" {
   value       = [local.name]
 }
 
-output "host" {
-  description = "The host that it takes."
-  value       = local.host
+output "records" {
+  description = "The DNS names that it takes."
+  value       = var.dns_record ? [local.host] : []
+}
+
+output "routes" {
+  description = "The requests that it takes. All of a host are its record already."
+  value       = [for path in var.dns_record ? var.paths : coalescelist(var.paths, ["/*"]) : "${local.host}${path}"]
 }
 
 output "priorities" {

@@ -9,10 +9,17 @@ locals {
   name = var.import_id == null ? "${var.prefix}-${var.cloud_name}" : replace(var.import_id, "/^arn:[^/]*(/([^/]*)$)?/", "$2")
 }
 
+module "kept_tags" {
+  source = "../kept_tags"
+
+  arn = var.import_id != null ? "arn:aws:ssm:${var.region}:${var.account_id}:parameter/${trimprefix(local.name, "/")}" : null
+}
+
 resource "aws_ssm_parameter" "this" {
   name        = local.name
   description = var.description
   type        = "SecureString"
+  tags        = module.kept_tags.tags
 
   # The real value is set outside Terraform, and stays out of the state.
   value_wo         = "unset"
@@ -21,8 +28,8 @@ resource "aws_ssm_parameter" "this" {
   # Terraform never overwrites it. Setting this also clears a value that is in the state, as after an import.
   overwrite = false
 
-  # AWS changes none of the first four without a new value.
+  # AWS changes none of these without a new value.
   lifecycle {
-    ignore_changes = [allowed_pattern, description, type, value_wo_version, tags]
+    ignore_changes = [allowed_pattern, description, type, value_wo_version]
   }
 }

@@ -16,8 +16,8 @@ output "access_policy_json" {
 }
 
 output "policy_size" {
-  description = "The most characters that the policy can have once its ARNs are known."
-  value       = 171 + length(local.name)
+  description = "The characters that the policy has once its ARNs are known."
+  value       = 157 + length(var.region) + length(trimprefix(local.name, "/"))
 }
 
 output "names" {

@@ -59,3 +59,13 @@ variable "description" {
     error_message = "AWS allows 1024 characters in the description."
   }
 }
+
+variable "account_id" {
+  description = "The AWS account."
+  type        = string
+}
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+}

@@ -3,17 +3,28 @@ output "name" {
   value       = aws_ecs_service.this.name
 }
 
-output "log_group" {
-  description = "The log group's name."
-  value       = aws_cloudwatch_log_group.this.name
+output "family" {
+  description = "The task family, which is also the service's name."
+  value       = module.task.family
 }
 
-output "log_group_arn" {
-  description = "The log group's ARN."
-  value       = aws_cloudwatch_log_group.this.arn
+output "task_definition_arn" {
+  description = "What the service is to run."
+  value       = aws_ecs_service.this.task_definition
 }
 
-output "names" {
-  description = "The name of its own execution role, if it has one."
-  value       = local.execution_roles
+output "alarms" {
+  description = "What to watch."
+  value = { for name in ["no-tasks"] : name => {
+    description = "No task has run for five minutes."
+    namespace   = "AWS/ECS"
+    metric      = "CPUUtilization"
+    dimensions  = local.dimensions
+    statistic   = "SampleCount"
+    period      = 60
+    periods     = 5
+    comparison  = "LessThanThreshold"
+    threshold   = 1
+    missing     = "breaching"
+  } if local.min > 0 }
 }

@@ -1,117 +1,60 @@
+variable "runtime" {
+  description = "What all the app's containers share: the settings output of the runtime module."
+  type        = any
+}
+
 variable "name" {
-  description = "The app's cloud name."
-  type        = string
-}
-
-variable "account_id" {
-  description = "The AWS account."
-  type        = string
-}
-
-variable "region" {
-  description = "The AWS region."
-  type        = string
-}
-
-variable "cluster_arn" {
-  description = "The ECS cluster."
-  type        = string
-}
-
-variable "subnet_ids" {
-  description = "The private subnets."
-  type        = list(string)
-}
-
-variable "task_security_group_id" {
-  description = "The security group that tasks run in."
-  type        = string
-}
-
-variable "security_groups" {
-  description = "Further groups for the tasks, by what each is for."
-  type        = map(string)
-  default     = {}
-}
-
-variable "task_role_arn" {
-  description = "The role that the app's code runs as."
-  type        = string
-}
-
-variable "shared_execution_role_arn" {
-  description = "The role that starts the tasks of an app without secrets."
-  type        = string
-}
-
-variable "permissions_boundary" {
-  description = "ARN of the policy that caps what an app's roles may do."
-  type        = string
-}
-
-variable "repository_url" {
-  description = "URL of the image repository."
-  type        = string
-}
-
-variable "repository_arn" {
-  description = "ARN of the image repository."
-  type        = string
-}
-
-variable "routed" {
-  description = "Whether tasks are registered with the target group. Unlike its ARN, this is known before the first apply."
-  type        = bool
-}
-
-variable "target_group_arn" {
-  description = "Where tasks are registered. Null for a worker."
+  description = "The worker's name within the app."
   type        = string
   default     = null
-}
-
-variable "image_tag" {
-  description = "The tag of the image to run, in the app's own repository."
-  type        = string
 
   validation {
-    condition     = can(regex("^\\w[\\w.-]*$", var.image_tag)) && length(var.image_tag) <= 128
-    error_message = "An image tag has up to 128 letters, digits, underscores, dots and hyphens, and does not start with a dot or a hyphen."
+    condition     = var.name == null || can(regex("^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$", var.name)) && can(regex("^.{1,64}$", var.name))
+    error_message = "Use up to 64 letters and digits in the name, with single hyphens or underscores between them."
   }
+}
+
+variable "command" {
+  description = "The program and its arguments, in place of the image's own. No shell reads them."
+  type        = list(string)
+  default     = null
 }
 
 variable "cpu" {
   description = "CPU units for each task: 256, 512, 1024, 2048, 4096, 8192 or 16384. One core is 1024."
   type        = number
-
-  validation {
-    condition     = contains(keys(local.fargate), tostring(var.cpu))
-    error_message = "Fargate offers a cpu of 256, 512, 1024, 2048, 4096, 8192 or 16384."
-  }
 }
 
 variable "memory" {
   description = "MiB of memory for each task. Fargate offers fixed sizes, from 2 to 8 MiB per CPU unit."
   type        = number
+}
 
-  validation {
-    condition     = try(contains(local.fargate[var.cpu], var.memory), true)
-    error_message = "Fargate has no task with cpu ${var.cpu} and memory ${var.memory}. With that cpu, set memory to one of ${join(", ", try(local.fargate[var.cpu], []))}."
-  }
+variable "environment" {
+  description = "Environment variables beside the app's, which they override."
+  type        = map(string)
+  default     = {}
 }
 
 variable "port" {
   description = "The port that the container listens on."
   type        = number
+  default     = null
 
   validation {
-    condition     = var.port >= 1 && var.port <= 65535 && var.port % 1 == 0
+    condition     = var.port == null ? true : var.port >= 1 && var.port <= 65535 && var.port % 1 == 0
     error_message = "The port must be a whole number from 1 to 65535."
   }
 }
 
+variable "target" {
+  description = "Where tasks are registered: the target output of the routing module. Null without a host."
+  type        = any
+  default     = null
+}
+
 variable "desired_count" {
-  description = "How many tasks to run."
+  description = "How many tasks to run, unless scaling says."
   type        = number
 
   validation {
@@ -120,29 +63,42 @@ variable "desired_count" {
   }
 }
 
-variable "user" {
-  description = "The user that the container runs as: a name or id, with an optional group after a colon."
-  type        = string
+variable "scaling" {
+  description = "Keeps from min to max tasks running. AWS adds and removes them to stay near each goal that you give."
+  type = object({
+    min     = optional(number, 1)
+    max     = number
+    cpu     = optional(number)
+    memory  = optional(number)
+    queue   = optional(string)
+    backlog = optional(number)
+  })
+  default = null
 
   validation {
-    condition     = can(regex("^[\\w.-]+(:[\\w.-]+)?$", var.user))
-    error_message = "Give a user name or id, with an optional group, such as 1000 or app:app."
+    condition     = var.scaling == null ? true : var.scaling.min >= 1 && var.scaling.min <= var.scaling.max && var.scaling.max <= 5000 && var.scaling.min % 1 + var.scaling.max % 1 == 0
+    error_message = "min and max must be whole numbers from 1 to 5000, and min may not be above max."
+  }
+
+  validation {
+    condition     = var.scaling == null ? true : var.scaling.backlog == null || var.scaling.queue != null
+    error_message = "A backlog is that of a queue. Name one of resources.queues under queue."
   }
 }
 
-variable "readonly_root_filesystem" {
-  description = "Whether the container's root file system is read-only."
-  type        = bool
+variable "requests" {
+  description = "The requests a minute for each task to aim for. It needs a host."
+  type        = number
+  default     = null
+
+  validation {
+    condition     = var.requests == null || var.target != null
+    error_message = "Only an app with a host gets requests to scale on."
+  }
 }
 
-variable "environment" {
-  description = "Environment variables of the container."
-  type        = map(string)
-  default     = {}
-}
-
-variable "secrets" {
-  description = "ARNs of SSM parameters, by the environment variable that receives the value."
+variable "queue_names" {
+  description = "The cloud names of the app's queues."
   type        = map(string)
   default     = {}
 }

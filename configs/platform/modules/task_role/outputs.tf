@@ -4,8 +4,8 @@ output "arn" {
 }
 
 output "policy_size" {
-  description = "The most characters that the logs policy can have once its ARN is known."
-  value       = 178 + length(var.name)
+  description = "The characters that the logs policy has once its ARN is known."
+  value       = 164 + length(var.region) + length(var.name)
 }
 
 output "names" {

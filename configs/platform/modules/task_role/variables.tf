@@ -33,3 +33,8 @@ variable "policies" {
   type        = map(string)
   default     = {}
 }
+
+variable "region" {
+  description = "The AWS region."
+  type        = string
+}

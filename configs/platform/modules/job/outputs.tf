@@ -1,0 +1,4 @@
+output "family" {
+  description = "The task family."
+  value       = module.task.family
+}

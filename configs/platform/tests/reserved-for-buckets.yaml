@@ -1,0 +1,2 @@
+app: {name: shop, team: sthree, resources: {buckets: [{name: a}]}}
+error: S3 reserves names
