@@ -57,10 +57,12 @@ func (t *Test) Project(app *registry.App) (p *project.Project, environment strin
 		return nil, "", hcl.Diagnostics{diag.Error(t.AppRange, "Which environment?", `The app has deploy_to, so it has no base. Name one, as in "environment: %s".`, deployTo[0].Text)}
 	case chosen == nil:
 		declare(t.text(baseName), pair("base", t.text("true")))
-	case len(lasting) == 0:
+	case slices.Contains(lasting, chosen.Text):
+	case len(deployTo) == 0 && diag.Suggest(chosen.Text, lasting) == "":
+		// An app needs no overlay for an environment of tfexpand.yaml.
 		declare(chosen)
 		needed = true
-	case !slices.Contains(lasting, chosen.Text):
+	default:
 		return nil, "", hcl.Diagnostics{diag.Error(chosen.Range, "Unknown environment", "The app has no environment %q.%s", chosen.Text, diag.SuggestOrList(chosen.Text, lasting, "It has"))}
 	}
 	if preview != nil {
