@@ -11,6 +11,7 @@ import (
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/clouds"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/scaffold"
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/platform"
 )
 
@@ -81,7 +82,7 @@ func initPlatform(ctx context.Context, c *console, dir string, empty bool) {
 	if filepath.Clean(dir) == find.DefaultRoot {
 		c.out.Line("An app in this folder now uses it.")
 	} else {
-		c.out.Line("To use it, give --platform-root %s, or set PLATFORM_ROOT.", filepath.ToSlash(dir))
+		c.out.Line("To use it, give --platform-root %s, or set PLATFORM_ROOT.", diag.ShellWord(filepath.ToSlash(dir)))
 	}
 	c.out.Line("An app that has been generated already needs --switch-platform, once.")
 }

@@ -32,3 +32,21 @@ func TestListKeepsEachDiagnosticOnce(t *testing.T) {
 		t.Errorf("after an error without a place: %v", all)
 	}
 }
+
+func TestShellWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"live/prod":    "live/prod",
+		"HEAD~1":       "HEAD~1",
+		"":             "''",
+		"~x":           "'~x'",
+		"my stack":     "'my stack'",
+		"it's":         `'it'\''s'`,
+		"a|b`c`>d":     "'a|b`c`>d'",
+		`a.b["c"]`:     `'a.b["c"]'`,
+		"origin/$(id)": "'origin/$(id)'",
+	} {
+		if got := ShellWord(text); got != want {
+			t.Errorf("ShellWord(%q) = %s, want %s", text, got, want)
+		}
+	}
+}

@@ -123,7 +123,7 @@ func (p pinsOfBase) Open(a source.Address, at hcl.Range) (*source.Package, hcl.D
 	}
 	if _, err := p.cache.Check(pin); err != nil {
 		return nil, hcl.Diagnostics{diag.Error(at, source.NotFetched,
-			`The platform at %s needs %s, which the cache does not have as it was pinned. Run "tfexpand get --base %[1]s".`, p.base.Ref, a.Key())}
+			`The platform at %s needs %s, which the cache does not have as it was pinned. Run "tfexpand get --base %s".`, p.base.Ref, a.Key(), diag.ShellWord(p.base.Ref))}
 	}
 	return p.cache.OpenPin(pin, a.Subdir, at)
 }

@@ -3,8 +3,8 @@ package suite
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -106,7 +106,7 @@ func (r *Result) checkOutput(ctx context.Context, t *test, files []engine.File, 
 		r.Diff, diags = stored.compare(files)
 	case len(t.Assertions)+len(t.Warnings) == 0:
 		diags = hcl.Diagnostics{diag.Error(t.AppRange, "Test checks nothing",
-			`Give it "assert" or "error", or store its output with: tfexpand test --update --run '^%s$'`, strings.ReplaceAll(t.name, "'", "."))}
+			`Give it "assert" or "error", or store its output with: tfexpand test --update --run %s`, diag.ShellQuote("^"+regexp.QuoteMeta(t.name)+"$"))}
 	}
 	r.Diags = append(r.Diags, lists.Map(diags, t.placed)...)
 }

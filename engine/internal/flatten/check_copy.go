@@ -18,7 +18,7 @@ import (
 // differs refuses a copy that would not plan as the source does.
 func differs(s *Source, format string, args ...any) hcl.Diagnostics {
 	return diag.Failure("A copy would not plan the same", "%s Flatten in place instead, where that stays as it is:\n\n  tfexpand flatten %s --write",
-		fmt.Sprintf(format, args...), s.given)
+		fmt.Sprintf(format, args...), diag.ShellWord(s.given))
 }
 
 // checkCopy refuses what depends on where the root module is. Left has the names that the copy lacks.

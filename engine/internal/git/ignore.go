@@ -53,13 +53,9 @@ func CheckUntracked(ctx context.Context, dir, shown string, names []string, why 
 	indexed := lists.Set(strings.Split(string(out), "\x00"))
 	var tracked []string
 	for _, name := range names {
-		if !indexed[name] {
-			continue
+		if indexed[name] {
+			tracked = append(tracked, diag.ShellWord(path.Join(filepath.ToSlash(shown), name)))
 		}
-		if name = path.Join(filepath.ToSlash(shown), name); strings.ContainsAny(name, " '\"$&;()*?") {
-			name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-		}
-		tracked = append(tracked, name)
 	}
 	if len(tracked) == 0 {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine/internal/history"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
@@ -66,7 +67,7 @@ func howToAllow(it *item, option history.Option, address manifest.Addr) string {
 	if it.Next.Entry != "" && slices.ContainsFunc(it.Next.Objects, func(o *manifest.Object) bool { return (o.Origin != "" || o.Main) && o.Address() == address }) {
 		name = it.Next.Prefix
 	}
-	flag, where := string(option)+" "+shellWord(address), "to app.yaml"
+	flag, where := string(option)+" "+diag.ShellWord(string(address)), "to app.yaml"
 	if environment := it.change.Environment; environment != "" {
 		flag, where = "--env "+environment+" "+flag, "under environments."+environment
 	}

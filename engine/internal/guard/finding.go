@@ -33,14 +33,6 @@ func itemName(i *manifest.Instance) string {
 	return fmt.Sprintf("%s %q", i.Entry, i.Key)
 }
 
-// shellWord quotes an address so that it can be pasted into a command.
-func shellWord(address manifest.Addr) string {
-	if !strings.Contains(string(address), "[") {
-		return string(address)
-	}
-	return "'" + strings.ReplaceAll(string(address), "'", `'\''`) + "'"
-}
-
 // yamlWord quotes a value so that it can be pasted into app.yaml, also between brackets.
 func yamlWord(text string) string {
 	unusual := func(r rune) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
@@ -39,7 +40,7 @@ func reusedAddresses(c *Change) (findings []Finding) {
 		}
 		findings = append(findings, failure(reuse.Range, "Address belonged to another resource",
 			"%s Choose another name. Or generate and apply the change that frees the address on its own first, and then give --allow-reuse %s.",
-			what, shellWord(name)).liftedBy(Reuse, name))
+			what, diag.ShellWord(string(name))).liftedBy(Reuse, name))
 	}
 	return findings
 }

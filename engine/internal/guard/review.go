@@ -24,7 +24,7 @@ func Review(c *Change, base *manifest.Manifest, revision string) (diags hcl.Diag
 	refuse := func(format string, args ...any) {
 		diags = append(diags, diag.Error(diag.Nowhere, "Loss without consent", "%s No consent to that is on record. "+
 			"Run \"tfexpand generate --base %s\", which adds that revision's history to the manifest. It then either corrects this, or says what consent it needs.",
-			fmt.Sprintf(format, args...), revision))
+			fmt.Sprintf(format, args...), diag.ShellWord(revision)))
 	}
 	if changes := backends.Changes(base, c.Next.State); changes != nil && c.Next.StateSwitches <= base.StateSwitches {
 		refuse("Since %s, the backend of %s has changed its %s.", revision, c.Folder.Name, strings.Join(changes, ", and its "))

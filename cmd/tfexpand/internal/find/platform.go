@@ -137,7 +137,7 @@ func (p Platform) noRegistry() hcl.Diagnostics {
 	}
 	fix := "Check --platform-root or PLATFORM_ROOT, or name the file with --registry. The embedded platform is used only when no platform root is set or present."
 	if old := filepath.Join(p.Root, "registry.py"); Exists(old) {
-		fix = fmt.Sprintf("Convert the old one: tfexpand import-registry %s --out %s", old, p.RegistryFile())
+		fix = fmt.Sprintf("Convert the old one: tfexpand import-registry %s --out %s", diag.ShellWord(old), diag.ShellWord(p.RegistryFile()))
 	}
 	if other := filepath.Join(p.Root, "registry.yml"); Exists(other) {
 		fix = fmt.Sprintf("Rename %s, or name it with --registry.", other)

@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,9 +51,10 @@ func findRemote(e NewEntry, loader *configs.Loader) (foundModule, hcl.Diagnostic
 	if a.Subdir != "." && !strings.HasSuffix(a.Subdir, "*") {
 		found.name = a.Subdir
 	}
-	get := fmt.Sprintf("tfexpand get '%s'", e.Module)
+	get := "tfexpand get " + diag.ShellQuote(e.Module)
 	if e.Version != "" {
-		found.origin, get = append(found.origin, "  version: "+scalar(e.Version)), fmt.Sprintf("%s --version '%s'", get, e.Version)
+		found.origin = append(found.origin, "  version: "+scalar(e.Version))
+		get += " --version " + diag.ShellQuote(e.Version)
 	}
 	found.Module, diags = loader.LoadPinned(a, diag.Nowhere)
 	if slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Summary == source.NotFetched }) {
