@@ -13,8 +13,6 @@ import (
 	"github.com/tfexpand/tfexpand/engine"
 )
 
-const appName = "app.yaml"
-
 // appFlags choose an app, and all that its expansion depends on.
 type appFlags struct {
 	*platformFlags
@@ -83,7 +81,7 @@ func loadApp(ctx context.Context, c *console, f *appFlags) (job engine.Job, ok b
 	if at, excluded := p.Excludes(file); excluded {
 		return job, c.ok(hcl.Diagnostics{diag.Error(at, "Not an app", "This line excludes %s. If the file is an app of tfexpand, change the line.", job.App.Filename)})
 	}
-	if ok = ok && f.equip(c, &job, ".", p) && f.checkConstants(ctx, c, p); !ok && !diags.HasErrors() {
+	if ok = ok && f.attachPlatforms(c, &job, ".", p) && f.checkConstants(ctx, c, p); !ok && !diags.HasErrors() {
 		// The app's syntax can be checked without a platform.
 		_, diags = job.App.Environments()
 	}

@@ -35,6 +35,9 @@ func (f *platformFlags) named() find.Platform {
 	return find.Platform{Root: cmp.Or(f.root, os.Getenv("PLATFORM_ROOT")), Registry: f.registry}
 }
 
+// noneNamed reports that neither a flag nor a variable names a platform.
+func (f *platformFlags) noneNamed() bool { return f.named() == find.Platform{} }
+
 // locate finds the platform that an app in the working directory has in an environment: by default the base, or else the first.
 func (f *platformFlags) locate(c *console, environment string) (at find.Platform, ok bool) {
 	p, ok := projectOf(c, ".")
@@ -44,7 +47,7 @@ func (f *platformFlags) locate(c *console, environment string) (at find.Platform
 			return at, c.ok(hcl.Diagnostics{p.Settings.Unknown(environment, declared[0].Range)})
 		}
 	}
-	at = p.PlatformFor(".", appName, e, f.named())
+	at = p.PlatformFor(".", find.DefaultAppFile, e, f.named())
 	return at, ok && c.ok(at.CheckRoot())
 }
 
@@ -83,8 +86,28 @@ func (f *platformFlags) loadOnce(c *console, at find.Platform) *engine.Platform 
 	return f.loaded[place]
 }
 
-// equip gives a job its project and its platforms. Dir is where its output goes.
-func (f *platformFlags) equip(c *console, job *engine.Job, dir string, p find.Project) (ok bool) {
+// openOwn opens the platform that is worked on here: the one that is named, or else this folder's, or else that of an app in it.
+func (f *platformFlags) openOwn(c *console) (at find.Platform, src engine.PlatformSource, ok bool) {
+	if own, found := find.PlatformHere(); found && f.noneNamed() {
+		p, ok := projectOf(c, ".")
+		own.LockDir = p.Dir
+		if at = own; !ok {
+			return at, src, false
+		}
+	} else if at, ok = f.locate(c, ""); !ok || !c.ok(at.CheckNoneAbove()) {
+		return at, src, false
+	}
+	if at.Root == "" {
+		c.fail("No platform to test", `Tests are a part of a platform's own files, and this folder has neither a registry.yaml nor a %s. `+
+			`Point to one with -C or --platform-root, or start from the embedded one: tfexpand init --platform %[1]s`, find.DefaultRoot)
+		return at, src, false
+	}
+	src, diags := at.Open()
+	return at, src, c.ok(diags)
+}
+
+// attachPlatforms gives a job its project and its platforms. Dir is where its output goes.
+func (f *platformFlags) attachPlatforms(c *console, job *engine.Job, dir string, p find.Project) (ok bool) {
 	file := filepath.FromSlash(job.App.Filename)
 	job.App.Project, ok = p.Settings, true
 	if p.Settings != nil {

@@ -46,7 +46,7 @@ func (f *platformFlags) ofProject(ctx context.Context, c *console, p find.Projec
 		all = lists.Filter(all, func(at find.Platform) bool { return at.CheckRoot() == nil })
 	}
 	files, _ := (&find.Search{Projects: &c.projects, From: p.Dir, Recursive: true}).Apps(ctx) // A run that needs the app reports why it is missing.
-	for _, file := range append(files, appName) {
+	for _, file := range append(files, find.DefaultAppFile) {
 		file = filepath.FromSlash(file)
 		if c.projects.For(filepath.Dir(file)).Dir != p.Dir {
 			continue

@@ -125,7 +125,7 @@ func findJobs(ctx context.Context, c *console, f *runFlags, b *engine.Batch) (un
 		job.App.Filename, job.App.ServiceFromName = file, true
 		job.App.Source, diags = find.Read(file)
 		sources[file] = job.App.Source
-		ok = ok && f.equip(c, &job, dir, p)
+		ok = ok && f.attachPlatforms(c, &job, dir, p)
 		if _, checked := sound[p.Settings]; ok && !checked {
 			sound[p.Settings] = f.checkConstants(ctx, c, p)
 		}

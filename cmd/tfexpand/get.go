@@ -46,42 +46,59 @@ No other command uses the network.`,
 		return nil
 	}
 	cmd.Run = func(cmd *cobra.Command, args []string) {
-		ctx, said := cmd.Context(), false
-		// get fetches for the lock in one folder. With whole, it drops the pins that use does not ask for.
-		get := func(dir string, whole bool, use func(*fetch.Getter)) {
-			g := fetch.New(ctx, fetch.Options{Dir: dir, Upgrade: *upgrade, Status: c.err.Status})
-			defer g.Close()
-			if use(g); c.failed || ctx.Err() != nil {
-				return
-			}
-			if changes, diags := g.Finish(whole); c.ok(diags) && len(changes) > 0 {
-				view.Got(c.out, lockName(dir), changes)
-				said = true
-			}
-		}
+		ctx, reported := cmd.Context(), false
 		here, ok := projectOf(c, ".")
+		opts := fetch.Options{Dir: here.Dir, Upgrade: *upgrade, Status: c.err.Status}
 		switch {
 		case !ok:
 		case len(args) > 0:
-			get(here.Dir, false, func(g *fetch.Getter) { getModule(c, g, args[0], *version) })
+			reported = updateLock(ctx, c, opts, false, func(g *fetch.Getter) { getModule(c, g, args[0], *version) })
 		default:
-			dirs, platforms := platformsToGet(ctx, c, platform, here)
-			for i := 0; i < len(dirs) && !c.failed; i++ {
-				// A platform that the user names hides the one that it stands in for.
-				get(dirs[i], platform.named() == find.Platform{}, func(g *fetch.Getter) {
-					for _, at := range platforms[dirs[i]] {
-						getPlatform(c, g, at)
-					}
-				})
-			}
+			reported = getProjects(ctx, c, opts, platform, here)
 		}
-		if *base != "" && !c.failed {
+		switch {
+		case c.failed:
+		case *base != "":
 			getBase(ctx, c, platform, *base)
-		} else if !said && !c.failed && ctx.Err() == nil {
+		case !reported && ctx.Err() == nil:
 			c.out.Line("Nothing to fetch: no platform or module is remote.")
 		}
 	}
 	return cmd
+}
+
+// getProjects brings the lock of each project up to date, and stops at the first error.
+func getProjects(ctx context.Context, c *console, opts fetch.Options, f *platformFlags, here find.Project) (reported bool) {
+	dirs, platforms := platformsToGet(ctx, c, f, here)
+	for _, dir := range dirs {
+		if c.failed {
+			break
+		}
+		opts.Dir = dir
+		// A platform that the user names hides the one that it stands in for, whose pins must stay.
+		reported = updateLock(ctx, c, opts, f.noneNamed(), func(g *fetch.Getter) {
+			for _, at := range platforms[dir] {
+				getPlatform(c, g, at)
+			}
+		}) || reported
+	}
+	return reported
+}
+
+// updateLock fetches and pins the sources that load asks for, and reports them if there are any. With whole, it drops the other pins.
+func updateLock(ctx context.Context, c *console, opts fetch.Options, whole bool, load func(*fetch.Getter)) (reported bool) {
+	g := fetch.New(ctx, opts)
+	defer g.Close()
+	load(g)
+	if c.failed || ctx.Err() != nil {
+		return false
+	}
+	changes, diags := g.Finish(whole)
+	if !c.ok(diags) || len(changes) == 0 {
+		return false
+	}
+	view.Got(c.out, lockName(opts.Dir), changes)
+	return true
 }
 
 // lockName names the lock of a folder. That of the working directory's own project needs no path.
@@ -102,14 +119,14 @@ func platformsToGet(ctx context.Context, c *console, f *platformFlags, here find
 	// A run that needs an app or a project below reports what is wrong with it.
 	files, _ := (&find.Search{Projects: &c.projects, Recursive: true}).Apps(ctx)
 	platforms, seen := map[string][]find.Platform{}, map[string]bool{}
-	for _, file := range slices.Insert(files, 0, appName) {
+	for _, file := range slices.Insert(files, 0, find.DefaultAppFile) {
 		if p := c.projects.For(filepath.Dir(file)); !p.Diags.HasErrors() && !seen[p.Dir] {
 			dir := filepath.Clean(p.Dir)
 			seen[p.Dir], dirs, platforms[dir] = true, append(dirs, dir), append(platforms[dir], f.ofProject(ctx, c, p)...)
 		}
 	}
 	// This may be the platform's own folder.
-	if own := find.PlatformHolding("registry.yaml"); !own.IsEmbedded() && f.named() == (find.Platform{}) {
+	if own, found := find.PlatformHere(); found && f.noneNamed() {
 		dir := filepath.Clean(here.Dir)
 		platforms[dir] = append(platforms[dir], own)
 	}
@@ -142,7 +159,7 @@ func getBase(ctx context.Context, c *console, f *platformFlags, ref string) {
 	defer base.Close()
 	g := fetch.New(ctx, fetch.Options{Dir: filepath.Clean(at.LockDir), Status: c.err.Status})
 	defer g.Close()
-	if base.Source.Pinned = g; !c.ok(g.Follow(base.Lock)) {
+	if base.Source.Pinned = g; !c.ok(g.UsePins(base.Lock)) {
 		return
 	}
 	loader := base.Source.Loader()

@@ -28,7 +28,7 @@ is ever overwritten.`,
 	}
 	platform := addPlatformFlags(cmd)
 	flags := cmd.Flags()
-	file := flags.String("app", appName, "the `FILE` to write")
+	file := flags.String("app", find.DefaultAppFile, "the `FILE` to write")
 	name := flags.String("name", "", "the app's `NAME` (default from the folder's)")
 	team := flags.String("team", "team", "the `NAME` of the team that owns it")
 	copyTo := flags.String("platform", "", "copy the embedded platform to `DIR` instead")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 )
 
 // The app is a pipe, so the test knows when the run has begun, and can keep it stuck.
@@ -25,7 +27,7 @@ func TestInterrupt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			if err := syscall.Mkfifo(filepath.Join(dir, appName), 0o600); err != nil {
+			if err := syscall.Mkfifo(filepath.Join(dir, find.DefaultAppFile), 0o600); err != nil {
 				t.Fatal(err)
 			}
 			var output strings.Builder
@@ -34,7 +36,7 @@ func TestInterrupt(t *testing.T) {
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
-			app, err := os.OpenFile(filepath.Join(dir, appName), os.O_WRONLY, 0)
+			app, err := os.OpenFile(filepath.Join(dir, find.DefaultAppFile), os.O_WRONLY, 0)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
@@ -144,7 +145,7 @@ func firstMissing(shown []string, output string) (string, bool) {
 }
 
 func TestExamplesGenerate(t *testing.T) {
-	apps, err := filepath.Glob(filepath.Join(repository, "docs", "examples", "*", appName))
+	apps, err := filepath.Glob(filepath.Join(repository, "docs", "examples", "*", find.DefaultAppFile))
 	if err != nil || len(apps) == 0 {
 		t.Fatalf("found no examples: %v", err)
 	}

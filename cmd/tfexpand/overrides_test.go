@@ -7,6 +7,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
@@ -39,7 +40,7 @@ resource "tls_cert_request" "this" {
   }
 }
 `,
-	appName: "name: shop\nrequests: [{name: web}]\n",
+	find.DefaultAppFile: "name: shop\nrequests: [{name: web}]\n",
 }
 
 // overridden is an applied output folder of requestPlatform.

@@ -10,13 +10,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
 // organisation has good apps, one with an environment, a typo, and two that clash.
 func organisation(t *testing.T) map[string]string {
 	t.Helper()
-	full, err := os.ReadFile(filepath.Join(repository, "docs", "examples", "03-full", appName))
+	full, err := os.ReadFile(filepath.Join(repository, "docs", "examples", "03-full", find.DefaultAppFile))
 	if err != nil {
 		t.Fatal(err)
 	}

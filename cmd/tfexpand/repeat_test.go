@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
@@ -16,7 +17,7 @@ func TestRunsPrintTheSameBytes(t *testing.T) {
 	dir, apps := t.TempDir(), organisation(t)
 	good := apps["shop0/app.yaml"]
 	bad := strings.NewReplacer("cpu: 1024", "cpu: lots", "env: DB_ENDPOINT", "env: LOG_LEVEL", "versioning", "versionning", "team: core", "team: Core").Replace(good)
-	tofutest.WriteFiles(t, dir, map[string]string{appName: good, "bad.yaml": bad})
+	tofutest.WriteFiles(t, dir, map[string]string{find.DefaultAppFile: good, "bad.yaml": bad})
 	for line, says := range map[string]string{
 		"graph --level nodes":     "digraph",
 		"graph --level resources": "digraph",

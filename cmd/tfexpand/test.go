@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/clouds"
-	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/find"
 	"github.com/tfexpand/tfexpand/cmd/tfexpand/internal/view"
 	"github.com/tfexpand/tfexpand/engine"
 	"github.com/tfexpand/tfexpand/engine/suite"
@@ -92,26 +91,6 @@ func runTests(ctx context.Context, c *console, f *platformFlags, opts suite.Opti
 	}
 	c.ok(report.Diags)
 	return tests
-}
-
-// openOwn opens the platform that is worked on here: the one that is named, or else this folder's, or else that of an app in it.
-func (f *platformFlags) openOwn(c *console) (at find.Platform, src engine.PlatformSource, ok bool) {
-	if own := find.PlatformHolding("registry.yaml"); !own.IsEmbedded() && f.named() == (find.Platform{}) {
-		p, ok := projectOf(c, ".")
-		own.LockDir = p.Dir
-		if at = own; !ok {
-			return at, src, false
-		}
-	} else if at, ok = f.locate(c, ""); !ok || !c.ok(at.CheckNoneAbove()) {
-		return at, src, false
-	}
-	if at.Root == "" {
-		c.fail("No platform to test", `Tests are a part of a platform's own files, and this folder has neither a registry.yaml nor a %s. `+
-			`Point to one with -C or --platform-root, or start from the embedded one: tfexpand init --platform %[1]s`, find.DefaultRoot)
-		return at, src, false
-	}
-	src, diags := at.Open()
-	return at, src, c.ok(diags)
 }
 
 func writeReport(name string, data []byte) error {

@@ -42,7 +42,7 @@ without an app.yaml, check the registry and its modules.`,
 // checkLoaded reports the errors of the apps' platforms that none of these apps has met.
 func checkLoaded(c *console, outcomes []engine.Outcome) bool {
 	for _, p := range lists.Without(lists.Distinct(lists.Map(outcomes, func(o engine.Outcome) *engine.Platform { return o.Platform })), nil) {
-		c.ok(lists.Filter(p.Check(), diag.IsError))
+		c.ok(diag.Errors(p.Check()))
 	}
 	return !c.failed
 }
@@ -56,10 +56,10 @@ func validatePlatforms(ctx context.Context, c *console, f *platformFlags) {
 	}
 	p, all := c.projects.For("."), []find.Platform{at}
 	whole := false
-	switch own := find.PlatformHolding("registry.yaml"); {
-	case p.Settings != nil && own.IsEmbedded() && f.named().IsEmbedded():
+	switch own, found := find.PlatformHere(); {
+	case p.Settings != nil && !found && f.named().IsEmbedded():
 		all, whole = f.ofProject(ctx, c, p), true
-	case !own.IsEmbedded() && (at.IsEmbedded() || at.At.Filename != ""):
+	case found && (at.IsEmbedded() || at.At.Filename != ""):
 		// This is the platform's own folder.
 		own.LockDir = p.Dir
 		all[0] = own

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
 // Nowhere is the place of a diagnostic that has no source line.
@@ -106,3 +108,6 @@ func Distinct(diags hcl.Diagnostics) hcl.Diagnostics {
 
 // IsError tells an error from a warning.
 func IsError(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError }
+
+// Errors leaves out the warnings.
+func Errors(diags hcl.Diagnostics) hcl.Diagnostics { return lists.Filter(diags, IsError) }

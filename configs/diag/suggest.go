@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/agext/levenshtein"
+
+	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
 // Suggest returns a sentence, with a leading space, that offers the choice
@@ -41,4 +43,14 @@ func Names(names []string) string {
 		return strings.Join(names[:most], ", ") + ", ..."
 	}
 	return strings.Join(names, ", ")
+}
+
+// FirstFew joins the first few names, and counts the rest.
+func FirstFew[T ~string](names []T) string {
+	const most = 5
+	shown := lists.Map(names[:min(len(names), most)], func(name T) string { return string(name) })
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
 }

@@ -83,7 +83,7 @@ func platformOf(n *yamldoc.Node) *Platform {
 		return &Platform{Source: n.Get("source").Text, Version: n.Get("version").Or(""), Range: n.Get("source").Range}
 	case n.Text == "embedded":
 		return &Platform{Range: n.Range}
-	case source.SaysWhere(n.Text):
+	case source.IsRemoteWithHost(n.Text):
 		return &Platform{Source: n.Text, Range: n.Range}
 	}
 	return &Platform{Dir: strings.ReplaceAll(n.Text, `\`, "/"), Range: n.Range}

@@ -140,7 +140,7 @@ func decodeEnvironments(d *diag.List, doc *yamldoc.Node) (all []*Environment) {
 	var base *Environment
 	for _, pair := range ValidEnvironments(d, doc.Get("environments")) {
 		e := &Environment{Name: pair.Key.Text, Key: pair.Key.Text, Base: pair.Value.Get("base").Flag(false), Range: pair.Key.Range, node: pair.Value}
-		checkSettings(d, e.node)
+		refuseBlanks(d, e.node)
 		switch all = append(all, e); {
 		case !e.Base:
 		case e.IsPreview():

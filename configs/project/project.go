@@ -42,17 +42,17 @@ func Parse(name string, src []byte, release *version.Version) (*Project, hcl.Dia
 	if diags := checkVersions(doc, release); diags.HasErrors() {
 		return nil, diags
 	}
-	checker := schema.Checker{KeyNoun: "key", AllowsBareKeys: true}
+	checker := schema.FormatChecker()
 	checker.Check(format(), doc, "")
 
 	var d diag.List
 	d.Add(append(parsing, checker.Diags...)...)
 	p := &Project{File: name, Style: doc.Get("style").Or(""), Out: decodeOut(&d, doc.Get("out")), top: doc}
-	checkSettings(&d, doc)
+	refuseBlanks(&d, doc)
 	p.declared = decodeEnvironments(&d, doc)
 	p.exclude = lists.Map(doc.Get("exclude").Scalars(), func(n *yamldoc.Node) pattern { return decodePattern(&d, n) })
 	for _, pair := range doc.Get("apps").Members() {
-		if checkSettings(&d, pair.Value); pair.Value.Absent() {
+		if refuseBlanks(&d, pair.Value); pair.Value.Absent() {
 			d.Fail(pair.Key.Range, "Missing required key", `A group of apps needs the key "platform".`)
 		}
 		p.groups = append(p.groups, group{decodePattern(&d, pair.Key), pair.Value.Get("platform")})
@@ -80,9 +80,9 @@ func checkVersions(doc *yamldoc.Node, release *version.Version) (diags hcl.Diagn
 	return nil
 }
 
-// checkSettings refuses a setting that was left blank, as by a template whose variable was unset.
+// refuseBlanks refuses a setting that was left blank, as by a template whose variable was unset.
 // Taking it for absent would quietly choose another platform, account or value.
-func checkSettings(d *diag.List, settings *yamldoc.Node) {
+func refuseBlanks(d *diag.List, settings *yamldoc.Node) {
 	for _, pair := range settings.Members() {
 		values := []yamldoc.Pair{pair}
 		key := pair.Key.Text

@@ -11,6 +11,6 @@ import (
 // The settings may have the keys set and environments of tfexpand.yaml.
 func Standalone(file string, settings *yamldoc.Node) (*Project, hcl.Diagnostics) {
 	var d diag.List
-	checkSettings(&d, settings)
+	refuseBlanks(&d, settings)
 	return &Project{File: file, top: settings, declared: decodeEnvironments(&d, settings)}, d.Diagnostics()
 }

@@ -69,7 +69,7 @@ func decode(l *configs.Loader, name string, src []byte) (*spec, hcl.Diagnostics)
 		return nil, append(diags, diag.Error(version.Range, "Unsupported registry version",
 			"This release of tfexpand reads version %s. Correct the line, or upgrade tfexpand.", formatVersion))
 	}
-	s := &spec{doc: doc, constants: doc.Get("constants"), checker: schema.Checker{KeyNoun: "key", AllowsBareKeys: true}}
+	s := &spec{doc: doc, constants: doc.Get("constants"), checker: schema.FormatChecker()}
 	s.checker.Check(format(), doc, "")
 	if !s.constants.Is(yamldoc.Map) {
 		s.constants = &yamldoc.Node{Kind: yamldoc.Map}

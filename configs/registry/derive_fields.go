@@ -118,7 +118,7 @@ func (d *deriver) addDefault(declared yamldoc.Pair) {
 		// Partial, since no app is here for refers_to.
 		checker := schema.Checker{KeyNoun: "field", Partial: true}
 		checker.Check(schema.Object("", "", f), &yamldoc.Node{Kind: yamldoc.Map, Pairs: []yamldoc.Pair{{Key: &yamldoc.Node{Text: f.Name}, Value: value}}}, "the default of ")
-		if d.Add(lists.Filter(checker.Diags, diag.IsError)...) {
+		if d.Add(diag.Errors(checker.Diags)...) {
 			f.Preset = value
 			f.Default, _ = schema.Set{f}.Value(value, cty.DynamicPseudoType)
 		}

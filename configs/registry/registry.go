@@ -150,6 +150,14 @@ type ResourceRule struct {
 	Pattern string
 }
 
+// IgnoredChange is an argument whose changes Terraform ignores, in each instance of the entry that meets the condition.
+type IgnoredChange struct {
+	// Resource is an address in the entry's module, without keys.
+	Resource  addrs.Path
+	Argument  string
+	Condition hclsyntax.Expression
+}
+
 // Export adds one output of each instance to a channel, or else a Value.
 type Export struct {
 	Channel, Output string
@@ -208,7 +216,7 @@ func Load(l *configs.Loader, name string, src []byte) (*Registry, hcl.Diagnostic
 	var locking hcl.Diagnostics
 	r.ProviderLock, locking = l.ProviderLock()
 
-	constants := schema.Checker{KeyNoun: "key", AllowsBareKeys: true}
+	constants := schema.FormatChecker()
 	constants.Check(derived.constants, s.constants, constantLead)
 
 	diags := inOrder(name, slices.Concat(decoding, legacy, compiling, legacyOutputs, deriving, locking, constants.Diags))
@@ -232,12 +240,4 @@ func inOrder(file string, diags hcl.Diagnostics) hcl.Diagnostics {
 	diags = diag.Distinct(diags)
 	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int { return position(a) - position(b) })
 	return diags
-}
-
-// IgnoredChange is an argument whose changes Terraform ignores, in each instance of the entry that meets the condition.
-type IgnoredChange struct {
-	// Resource is an address in the entry's module, without keys.
-	Resource  addrs.Path
-	Argument  string
-	Condition hclsyntax.Expression
 }

@@ -67,8 +67,8 @@ func IsRemote(text string) bool {
 	return !isPath(text) && (err == nil || withGetter().MatchString(text) || strings.Contains(text, "://") || scpForm().MatchString(text) || isGitHost(text))
 }
 
-// SaysWhere is like [IsRemote], but takes NAMESPACE/NAME/SYSTEM for a folder unless a host comes first.
-func SaysWhere(text string) bool {
+// IsRemoteWithHost is like [IsRemote], but takes NAMESPACE/NAME/SYSTEM for a folder unless a host comes first.
+func IsRemoteWithHost(text string) bool {
 	first, _, _ := strings.Cut(text, "/")
 	return IsRemote(text) && strings.ContainsAny(first, ".:")
 }
@@ -87,7 +87,7 @@ func Parse(text, version string, at hcl.Range) (Address, hcl.Diagnostics) {
 	if err != nil {
 		return Address{}, hcl.Diagnostics{diag.Error(at, "Invalid source", "This source cannot be fetched: %s.", err)}
 	}
-	if a.Constraint, err = ParseConstraint(version); err != nil {
+	if a.Constraint, err = parseConstraint(version); err != nil {
 		return Address{}, hcl.Diagnostics{diag.Error(at, "Invalid version constraint", `%q is not a version constraint. Write one such as "5.3.1" or "~> 5.0".`, version)}
 	}
 	if a.Constraint != "" && a.Kind != Registry {

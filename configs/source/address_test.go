@@ -86,11 +86,11 @@ func TestNewest(t *testing.T) {
 		"": "2.0.0+a", "~>1.0": "v1.10.0", "= 1.9": "1.9.0", "2.0.0+b": "2.0.0+b", "> 3": "",
 		"2.1.0-rc.1": "2.1.0-rc.1", "=v2.1.0-rc.1": "2.1.0-rc.1", ">= 2.1.0-rc.1": "", "!= 2.0.0": "v1.10.0",
 	} {
-		if c, err := ParseConstraint(text); err != nil || c.Newest(versions) != want {
+		if c, err := parseConstraint(text); err != nil || c.Newest(versions) != want {
 			t.Errorf("%q chooses %q, want %q: %v", text, c.Newest(versions), want, err)
 		}
 	}
-	if c, _ := ParseConstraint(" ~>1.0,!=  1.2.0"); c != "~> 1.0, != 1.2.0" {
+	if c, _ := parseConstraint(" ~>1.0,!=  1.2.0"); c != "~> 1.0, != 1.2.0" {
 		t.Errorf("the spelling is %q", c)
 	}
 }

@@ -12,8 +12,8 @@ import (
 // is no change of pin. The empty one allows every release.
 type Constraint string
 
-// ParseConstraint reads a constraint, which may be empty.
-func ParseConstraint(text string) (Constraint, error) {
+// parseConstraint reads a constraint, which may be empty.
+func parseConstraint(text string) (Constraint, error) {
 	if text == "" {
 		return "", nil
 	}
@@ -31,8 +31,8 @@ func ParseConstraint(text string) (Constraint, error) {
 	}), ", ")), nil
 }
 
-// Allows reports whether a version meets the constraint. A pre-release does so only if the constraint is that very version.
-func (c Constraint) Allows(text string) bool {
+// allows reports whether a version meets the constraint. A pre-release does so only if the constraint is that very version.
+func (c Constraint) allows(text string) bool {
 	v, err := version.NewVersion(text)
 	if err != nil {
 		return false
@@ -47,7 +47,7 @@ func (c Constraint) Allows(text string) bool {
 
 // Newest returns the highest of the versions that the constraint allows, or "".
 func (c Constraint) Newest(versions []string) (newest string) {
-	for _, text := range lists.Filter(versions, c.Allows) {
+	for _, text := range lists.Filter(versions, c.allows) {
 		// Versions that differ only after a plus sign are equal, unless the constraint spells one out.
 		if text == string(c) {
 			return text

@@ -78,11 +78,11 @@ func ReadLock(dir string) (Lock, hcl.Diagnostics) {
 	case err != nil:
 		return nil, diag.Failure("Cannot read file", "%s.", err)
 	}
-	return ParseLock(filepath.ToSlash(name), text)
+	return parseLock(filepath.ToSlash(name), text)
 }
 
-// ParseLock reads the text of a lock. Name is what diagnostics call the file. The lock is nil after an error.
-func ParseLock(name string, text []byte) (Lock, hcl.Diagnostics) {
+// parseLock reads the text of a lock. Name is what diagnostics call the file. The lock is nil after an error.
+func parseLock(name string, text []byte) (Lock, hcl.Diagnostics) {
 	doc, diags := yamldoc.Parse(name, text)
 	if diags.HasErrors() {
 		return nil, diags
@@ -91,7 +91,7 @@ func ParseLock(name string, text []byte) (Lock, hcl.Diagnostics) {
 		return nil, hcl.Diagnostics{diag.Error(version.Range, "Unsupported lock version",
 			"This release of tfexpand reads version %s of %s. Upgrade tfexpand.", lockVersion, LockFile)}
 	}
-	checker := schema.Checker{KeyNoun: "key", AllowsBareKeys: true}
+	checker := schema.FormatChecker()
 	if checker.Check(lockFormat(), doc, ""); checker.Diags.HasErrors() {
 		return nil, checker.Diags
 	}
@@ -123,14 +123,14 @@ func decodePin(d *diag.List, n *yamldoc.Node) Pin {
 		return value
 	}
 	absent := func(value string) bool { return value == "" }
-	isConstraint := func(value string) bool { _, err := ParseConstraint(value); return err == nil }
+	isConstraint := func(value string) bool { _, err := parseConstraint(value); return err == nil }
 
 	pin := Pin{Key: Key{Source: field("source", "", isKeySource, "a full address, with no folder and no credential")}}
 	pin.Hash = field("hash", "", hashForm().MatchString, `"h1:" and 44 characters`)
 	pin.Subdir = field("folder", ".", fs.ValidPath, "a folder inside the package")
 	if pin.Kind() == Registry {
-		pin.Constraint, _ = ParseConstraint(field("constraint", "", isConstraint, "a version constraint"))
-		pin.Revision = field("version", "", pin.Constraint.Allows, "a version that its constraint allows")
+		pin.Constraint, _ = parseConstraint(field("constraint", "", isConstraint, "a version constraint"))
+		pin.Revision = field("version", "", pin.Constraint.allows, "a version that its constraint allows")
 	} else {
 		for _, key := range []string{"constraint", "version"} {
 			field(key, "", absent, "left out, as its source is not in a registry")

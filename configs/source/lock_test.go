@@ -36,7 +36,7 @@ func TestLockReadsAsItIsWritten(t *testing.T) {
 		"through a formatter":    strings.ReplaceAll(strings.ReplaceAll(someLock, `"`+someCommit+`"`, someCommit), `"`+someHash+`"`, someHash),
 		"merged with both sides": someLock + last,
 	} {
-		if lock, diags := ParseLock(LockFile, []byte(text)); diags != nil || string(lock.Encode()) != someLock {
+		if lock, diags := parseLock(LockFile, []byte(text)); diags != nil || string(lock.Encode()) != someLock {
 			t.Errorf("%s: %v\n%s", name, diags, lock.Encode())
 		}
 	}
@@ -64,7 +64,7 @@ func TestLockMistakes(t *testing.T) {
 		{`"https://example.com/a.zip#query-0123456789ab"`, "git::https://example.com/a.git?ref=v1\n    commit: " + strings.Repeat("a", 40), 15, "Line 11 has another pin"},
 		{"    version: \"1.10.0\"\n", "<<<<<<< HEAD\n    version: 1.10.0\n=======\n    version: 1.9.0\n>>>>>>> other\n", 7, "conflict"},
 	} {
-		lock, diags := ParseLock(LockFile, []byte(strings.Replace(someLock, test.old, test.new, 1)))
+		lock, diags := parseLock(LockFile, []byte(strings.Replace(someLock, test.old, test.new, 1)))
 		if lock != nil || !diags.HasErrors() || diags[0].Subject.Start.Line != test.line || !strings.Contains(diags[0].Error(), test.want) {
 			t.Errorf("with %q, want %q on line %d, got %v", test.new, test.want, test.line, diags)
 		}
@@ -75,11 +75,11 @@ func FuzzParseLock(f *testing.F) {
 	f.Add([]byte(someLock))
 	f.Add(Lock{}.Encode())
 	f.Fuzz(func(t *testing.T, text []byte) {
-		lock, diags := ParseLock(LockFile, text)
+		lock, diags := parseLock(LockFile, text)
 		if diags.HasErrors() {
 			return
 		}
-		if again, diags := ParseLock(LockFile, lock.Encode()); diags.HasErrors() || !maps.Equal(lock, again) {
+		if again, diags := parseLock(LockFile, lock.Encode()); diags.HasErrors() || !maps.Equal(lock, again) {
 			t.Fatalf("%v\n%s", diags, lock.Encode())
 		}
 		for _, pin := range lock {

@@ -60,7 +60,7 @@ func Parse(name string, src []byte) (*Test, hcl.Diagnostics) {
 		checked = doc.Without("app")
 		checked.Pairs = append(checked.Pairs, pair("app", mapOf(doc.Get("app").Range)))
 	}
-	checker := schema.Checker{KeyNoun: "key", AllowsBareKeys: true}
+	checker := schema.FormatChecker()
 	checker.Check(format(), checked, "")
 	for _, n := range lists.FlatMap([]string{"assert", "error", "warning"}, func(key string) []*yamldoc.Node { return doc.Get(key).Many() }) {
 		if d := checker.ErrorIn(n); d != nil && n.Is(yamldoc.Map) {

@@ -95,5 +95,8 @@ func Normalize(data []byte) []byte {
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
+// SameText reports whether two files differ only in what [Normalize] undoes.
+func SameText(a, b []byte) bool { return bytes.Equal(Normalize(a), Normalize(b)) }
+
 // IsState reports a state file, or a backup or a lock of one.
 func IsState(name string) bool { return strings.Contains(name+".", ".tfstate.") }

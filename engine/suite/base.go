@@ -145,8 +145,8 @@ func (b *Base) Close() {
 // onDisk returns where a file of the revision is put.
 func (b *Base) onDisk(inside string) string { return path.Join(b.scratch, "checkout", inside) }
 
-// fetchApp extracts a test's app, with the files beside it.
-func (b *Base) fetchApp(name string) error {
+// extractApp extracts a test's app, with the files beside it.
+func (b *Base) extractApp(name string) error {
 	inside, ok := strings.CutPrefix(name+"/", b.onDisk(".")+"/")
 	if !ok {
 		return errors.New("it is outside the repository")

@@ -33,8 +33,8 @@ type test struct {
 	appText []byte
 }
 
-// readTests returns the tests of a folder, by name. Fetch, unless nil, puts an app's folder on disk before that is read.
-func readTests(dir string, fetch func(name string) error) (tests []*test, diags hcl.Diagnostics) {
+// readTests returns the tests of a folder, by name. Extract, unless nil, puts an app's folder on disk before that is read.
+func readTests(dir string, extract func(name string) error) (tests []*test, diags hcl.Diagnostics) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, diag.Failure("Cannot read the tests", "%s.", err)
@@ -43,7 +43,7 @@ func readTests(dir string, fetch func(name string) error) (tests []*test, diags 
 		extension := path.Ext(entry.Name())
 		if (strings.EqualFold(extension, ".yaml") || strings.EqualFold(extension, ".yml")) && !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() {
 			t := &test{name: strings.TrimSuffix(entry.Name(), extension), file: path.Join(dir, entry.Name())}
-			t.read(fetch)
+			t.read(extract)
 			tests = append(tests, t)
 		}
 	}
@@ -58,7 +58,7 @@ func readTests(dir string, fetch func(name string) error) (tests []*test, diags 
 	return tests, diags
 }
 
-func (t *test) read(fetch func(name string) error) {
+func (t *test) read(extract func(name string) error) {
 	var err error
 	if t.text, err = readFile(t.file); err != nil {
 		t.diags = diag.Failure("Cannot read the test", "%s.", err)
@@ -73,8 +73,8 @@ func (t *test) read(fetch func(name string) error) {
 	t.appFile = path.Join(path.Dir(t.file), t.AppPath)
 	if path.IsAbs(t.AppPath) || filepath.IsAbs(t.AppPath) {
 		err = errors.New("its path must start at the test's folder, so that it is the same on every machine")
-	} else if fetch != nil {
-		err = fetch(t.appFile)
+	} else if extract != nil {
+		err = extract(t.appFile)
 	}
 	if info, missing := os.Stat(t.appFile); missing == nil && info.IsDir() {
 		found := lists.Find([]string{"app.yaml", "app.yml"}, func(name string) bool { _, err := os.Stat(path.Join(t.appFile, name)); return err == nil })

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path"
@@ -47,12 +46,12 @@ func (b *Base) compare(ctx context.Context, opts Options, tests []*test) *Releas
 	r := &Release{Ref: b.Ref}
 	earlier, diags := engine.LoadPlatform(b.Source)
 	if b.Remember(earlier.Sources()); diags.HasErrors() {
-		r.Diags = b.Rename(errorsOf(diags))
+		r.Diags = b.Rename(diag.Errors(diags))
 		return r
 	}
 	r.Diags = opts.Platform.Registry().Breaks(earlier.Registry())
 
-	former, diags := readTests(path.Join(b.Source.Dir, Folder), b.fetchApp)
+	former, diags := readTests(path.Join(b.Source.Dir, Folder), b.extractApp)
 	b.Remember(sourcesOf(former))
 	r.Diags = append(r.Diags, b.Rename(diags)...)
 	all := slices.Clone(tests)
@@ -79,8 +78,7 @@ func (b *Base) compare(ctx context.Context, opts Options, tests []*test) *Releas
 
 // isSame reports a test of today that has not changed since this one of the base.
 func (t *test) isSame(today *test) bool {
-	same := func(a, b []byte) bool { return bytes.Equal(tffile.Normalize(a), tffile.Normalize(b)) }
-	return t.name == today.name && same(t.text, today.text) && same(t.appText, today.appText)
+	return t.name == today.name && tffile.SameText(t.text, today.text) && tffile.SameText(t.appText, today.appText)
 }
 
 // upgrade follows a test's app through the release: in the test's own environment, and then in the app's others.
@@ -153,7 +151,7 @@ func (b *Base) upgradeIn(ctx context.Context, opts Options, earlier *engine.Plat
 		u.entries, _ = x.Reach()
 	}
 	after := run(opts.Platform, engine.Batch.Plan)
-	u.Diags = t.refusedNow(b.Ref, errorsOf(after.Diags))
+	u.Diags = t.refusedNow(b.Ref, diag.Errors(after.Diags))
 	if after.Plan != nil {
 		u.Changes, u.Diags = changesIn(after.Plan), append(u.Diags, t.losses(after.Plan)...)
 	}
@@ -185,8 +183,4 @@ func (t *test) losses(plan *plans.Plan) (diags hcl.Diagnostics) {
 		diags = diags.Append(diag.Error(t.AppRange, refusal.Diagnostic.Summary, "%s", what))
 	}
 	return diags
-}
-
-func errorsOf(diags hcl.Diagnostics) hcl.Diagnostics {
-	return lists.Filter(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })
 }

@@ -72,7 +72,7 @@ func (t *test) judge(given hcl.Diagnostics) (diags hcl.Diagnostics) {
 	match(t.Warnings, hcl.DiagWarning, "warning")
 	for _, d := range given {
 		// One mistake in an app may be the cause of several errors.
-		if expected[d] || refused && d.Severity == hcl.DiagError && !isAboutTheRun(d) {
+		if expected[d] || refused && diag.IsError(d) && !isAboutTheRun(d) {
 			continue
 		}
 		diags = diags.Append(t.placed(d))

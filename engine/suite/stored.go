@@ -62,7 +62,7 @@ func (s store) differences(files []engine.File) (changes []plans.FileChange, for
 		before, err := root.ReadFile(name)
 		change := plans.FileChange{Name: name, Before: before, After: after, Action: plans.Changed}
 		switch missing := errors.Is(err, fs.ErrNotExist); {
-		case missing && !wanted || err == nil && wanted && sameText(before, after):
+		case missing && !wanted || err == nil && wanted && sameContent(before, after):
 			continue
 		case missing:
 			change.Action = plans.Added
@@ -83,8 +83,8 @@ func storable(files []engine.File) []engine.File {
 	return lists.Filter(files, func(f engine.File) bool { return !f.Ignored && !f.Perm.IsDir() })
 }
 
-func sameText(a, b []byte) bool {
-	return bytes.Equal(a, b) || !textdiff.IsBinary(b) && bytes.Equal(tffile.Normalize(a), tffile.Normalize(b))
+func sameContent(a, b []byte) bool {
+	return bytes.Equal(a, b) || !textdiff.IsBinary(b) && tffile.SameText(a, b)
 }
 
 func (s store) compare(files []engine.File) (diff string, diags hcl.Diagnostics) {
@@ -133,7 +133,7 @@ func (s store) write(ctx context.Context, files []engine.File) (changed bool, er
 	})
 	names := lists.SortedSet(lists.Map(storable(files), func(f engine.File) string { return f.Name + "\n" }))
 	list := []byte(listHeader + strings.Join(names, ""))
-	if before, _ := fs.ReadFile(f.FS(), listFile); files == nil || !sameText(before, list) {
+	if before, _ := fs.ReadFile(f.FS(), listFile); files == nil || !sameContent(before, list) {
 		changes = append(changes, folder.Change{Name: listFile, Data: list, Remove: files == nil})
 	}
 	return len(changes) > 0, f.Apply(changes)

@@ -47,6 +47,9 @@ type Checker struct {
 	secrets  map[line]bool
 }
 
+// FormatChecker returns a checker for one of tfexpand's own formats, such as registry.yaml.
+func FormatChecker() Checker { return Checker{KeyNoun: "key", AllowsBareKeys: true} }
+
 type report struct {
 	subject hcl.Range
 	message string

@@ -12,6 +12,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"gopkg.in/yaml.v3"
 
+	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
 
@@ -23,13 +24,13 @@ func Tables(root *Field) string {
 	// A collection's table may find further lists.
 	for i := 0; i < len(p.lists); i++ {
 		for _, collection := range p.lists[i].Collections {
-			fmt.Fprintf(&p, "\n## %s\n\n", Escape(collection.Name))
+			fmt.Fprintf(&p, "\n## %s\n\n", escape(collection.Name))
 			if collection.Description != "" {
-				p.WriteString(Escape(collection.Description) + "\n\n")
+				p.WriteString(escape(collection.Description) + "\n\n")
 			}
 			p.WriteString("An item of " + Code(collection.List.String()))
 			if len(collection.Filters) > 0 {
-				p.WriteString(" whose " + Escape(collection.condition()))
+				p.WriteString(" whose " + escape(collection.condition()))
 			}
 			p.WriteString(".\n\n")
 			p.table(collection.Fields(), collection.Name)
@@ -54,7 +55,7 @@ func (p *page) rows(parent Set, prefix, entry string, sensitive bool) {
 		secret := sensitive || fields.some(func(f *Field) bool { return f.Sensitive })
 		if list := fields.collectedList(); list != nil {
 			p.lists = lists.Union(p.lists, []*Field{list})
-			kinds := lists.Map(list.Collections, func(c *Collection) string { return Escape(c.Name) })
+			kinds := lists.Map(list.Collections, func(c *Collection) string { return escape(c.Name) })
 			p.row(path, "list of "+strings.Join(kinds, " or ")+fields.rules(), "", fields.documentation())
 			continue
 		}
@@ -69,7 +70,7 @@ func (p *page) rows(parent Set, prefix, entry string, sensitive bool) {
 }
 
 func (p *page) row(path, typeName, defaultCell, description string) {
-	fmt.Fprintf(p, "| %s | %s | %s | %s |\n", Code(path), typeName, defaultCell, Escape(description))
+	fmt.Fprintf(p, "| %s | %s | %s | %s |\n", Code(path), typeName, defaultCell, escape(description))
 }
 
 func (s Set) typeName() string {
@@ -101,7 +102,7 @@ func (s Set) defaultCell(entry string, sensitive bool) string {
 	case s.required() || by != "" && by == entry && s.Preset() == nil:
 		return "required"
 	case by != "" && s.Preset() == nil:
-		return "required for " + Escape(by)
+		return "required for " + escape(by)
 	case s.fallback().IsNull():
 		return ""
 	case sensitive:
@@ -110,10 +111,10 @@ func (s Set) defaultCell(entry string, sensitive bool) string {
 	return Code(valueYAML(s.fallback(), s.scalarType() == cty.String))
 }
 
-// Escape returns text as one line of Markdown that shows just that text.
-func Escape(text string) string {
+// escape returns text as one line of Markdown that shows just that text.
+func escape(text string) string {
 	var b strings.Builder
-	runes := []rune(oneLine(text))
+	runes := []rune(diag.OneLine(text))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
@@ -128,7 +129,7 @@ func Escape(text string) string {
 
 // Code returns text as a code span that can stand in a table.
 func Code(text string) string {
-	text = strings.ReplaceAll(oneLine(text), "|", `\|`)
+	text = strings.ReplaceAll(diag.OneLine(text), "|", `\|`)
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -163,13 +164,8 @@ func valueYAML(value cty.Value, typed bool) string {
 // Scalar writes text on one line of YAML, in quotes where it needs them.
 func Scalar(text string) string {
 	out, err := yaml.Marshal(text)
-	if plain := strings.TrimSuffix(string(out), "\n"); err == nil && plain == text && text == oneLine(text) {
+	if plain := strings.TrimSuffix(string(out), "\n"); err == nil && plain == text && text == diag.OneLine(text) {
 		return text
 	}
 	return strconv.Quote(strings.ToValidUTF8(text, "\ufffd"))
-}
-
-// oneLine joins the words of a text with single spaces.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

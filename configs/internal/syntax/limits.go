@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxDepth bounds the brackets and operators that enclose one another.
-	MaxDepth = 1000
+	// maxDepth bounds the brackets and operators that enclose one another.
+	maxDepth = 1000
 	// MaxDigits bounds both the length of a number and its exponent.
 	MaxDigits = 999
 )
@@ -33,7 +33,7 @@ func checkLimits(src []byte, name string, start hcl.Pos, lex lexer, lines bool) 
 		if token.Type == hclsyntax.TokenNumberLit && !numberFits(token.Bytes) {
 			return numberTooLarge(token.Range)
 		}
-		if depth.step(tokens[i:]) > MaxDepth {
+		if depth.step(tokens[i:]) > maxDepth {
 			return tooDeep(token.Range)
 		}
 	}
@@ -60,7 +60,7 @@ func plainlyWithinLimits(src []byte) bool {
 			}
 		}
 	}
-	return signs <= MaxDepth
+	return signs <= maxDepth
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -195,7 +195,7 @@ func nextWord(tokens hclsyntax.Tokens) string {
 
 func tooDeep(at hcl.Range) hcl.Diagnostics {
 	return hcl.Diagnostics{diag.Error(at, "Nesting is too deep",
-		"More than %d brackets and operators enclose one another here. Move parts of the expression into local values.", MaxDepth)}
+		"More than %d brackets and operators enclose one another here. Move parts of the expression into local values.", maxDepth)}
 }
 
 func numberTooLarge(at hcl.Range) hcl.Diagnostics {
@@ -203,24 +203,24 @@ func numberTooLarge(at hcl.Range) hcl.Diagnostics {
 		"A number may have at most %d digits, and an exponent between -%[1]d and %[1]d. If this is not meant as a number, put it in quotes.", MaxDigits)}
 }
 
-// MaxTokens bounds the names, values and signs in one file. Each takes hundreds of bytes to parse.
-const MaxTokens = 1_000_000
+// maxTokens bounds the names, values and signs in one file. Each takes hundreds of bytes to parse.
+const maxTokens = 1_000_000
 
 // checkTokens lexes ever longer beginnings of a text, since lexing all of it could use up the memory.
 func checkTokens(src []byte, name string, start hcl.Pos, lex lexer) hcl.Diagnostics {
-	if len(src) <= MaxTokens {
+	if len(src) <= maxTokens {
 		return nil
 	}
 	for end, count := 0, 0; end < len(src); {
 		// Each byte that is no letter can end one token and be another.
-		for most := count; end < len(src) && most < MaxTokens+MaxTokens/2; end++ {
+		for most := count; end < len(src) && most < maxTokens+maxTokens/2; end++ {
 			if c := src[end] | ' '; c < 'a' || c > 'z' {
 				most += 2
 			}
 		}
 		tokens, _ := lex(src[:end], name, start)
-		if count = len(tokens); count > MaxTokens {
-			return tooManyTokens(tokens[MaxTokens].Range)
+		if count = len(tokens); count > maxTokens {
+			return tooManyTokens(tokens[maxTokens].Range)
 		}
 	}
 	return nil
@@ -228,7 +228,7 @@ func checkTokens(src []byte, name string, start hcl.Pos, lex lexer) hcl.Diagnost
 
 func tooManyTokens(at hcl.Range) hcl.Diagnostics {
 	return hcl.Diagnostics{diag.Error(at, "File is too large",
-		"A file may hold %d names, values and signs, and this file has more. Split it, or move data to a file that Terraform reads.", MaxTokens)}
+		"A file may hold %d names, values and signs, and this file has more. Split it, or move data to a file that Terraform reads.", maxTokens)}
 }
 
 // Size counts the blocks, arguments and expressions of a tree.

@@ -140,12 +140,12 @@ func checkJSONLimits(src []byte, name string) hcl.Diagnostics {
 		case quoted:
 			quoted = c >= ' ' // the parser, too, gives up on a string at a control character
 		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
+			if depth++; depth > maxDepth {
 				return tooDeep(rangeAt(src, name, i))
 			}
 		case c == ',' || c == ':':
 			// A value comes with each.
-			if tokens += 2; tokens > MaxTokens {
+			if tokens += 2; tokens > maxTokens {
 				return tooManyTokens(rangeAt(src, name, i))
 			}
 		case c == ']' || c == '}':

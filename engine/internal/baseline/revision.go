@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
@@ -50,7 +49,7 @@ func (r *Revision) Read(at output.Path, expected func(name string) bool) (*Folde
 		expected = func(string) bool { return true }
 	}
 	if expected != nil {
-		f.errors = slices.DeleteFunc(out.ReadConfigs(expected), func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
+		f.errors = diag.Errors(out.ReadConfigs(expected))
 	}
 	if out.NoManifest {
 		out.Manifest = manifestOfFiles(out)
@@ -153,7 +152,7 @@ func (r *Revision) FilesSince(ctx context.Context, base *Folder, out *output.Fol
 			change.Action = plans.Added
 		case !stays:
 			change.Action, change.Before = plans.Removed, old.Data
-		case old.Special || bytes.Equal(tffile.Normalize(old.Data), tffile.Normalize(after)):
+		case old.Special || tffile.SameText(old.Data, after):
 			change = plans.FileChange{Action: plans.Unchanged, Name: name}
 		default:
 			change.Before = old.Data

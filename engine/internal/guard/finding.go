@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
-	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 )
 
@@ -42,14 +41,4 @@ func yamlWord(text string) string {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	return text
-}
-
-// Enumerate joins the first few names.
-func Enumerate[T ~string](names []T) string {
-	const most = 5
-	shown := lists.Map(names[:min(len(names), most)], func(name T) string { return string(name) })
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
-	}
-	return strings.Join(shown, ", ")
 }

@@ -19,7 +19,7 @@ func handovers(c *Change) (findings []Finding) {
 		if lost := lostOnTheWay(c, file); len(lost) > 0 {
 			findings = append(findings, failure(diag.Nowhere, "Blocks would be lost", "The registry now puts %s in %s, which has no marker and is left alone. "+
 				"They would leave the generated files and arrive nowhere, so Terraform could destroy resources or lose the state. "+
-				"Move those blocks into it by hand, or give the file another name.", Enumerate(lost), c.Folder.Path(file.Name)))
+				"Move those blocks into it by hand, or give the file another name.", diag.FirstFew(lost), c.Folder.Path(file.Name)))
 		}
 	}
 	return findings

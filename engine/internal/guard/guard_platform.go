@@ -53,7 +53,7 @@ func otherPlatform(c *Change) string {
 	}
 	unknown := slices.DeleteFunc(lists.Keys(known), func(id string) bool { return known[id] })
 	if 2*len(unknown) > len(known) {
-		return fmt.Sprintf("%s was generated from entries that this registry lacks: %s.", folder.Name, Enumerate(unknown))
+		return fmt.Sprintf("%s was generated from entries that this registry lacks: %s.", folder.Name, diag.FirstFew(unknown))
 	}
 	return ""
 }

@@ -34,7 +34,7 @@ func refuseRemoval(it *item, lost []history.Dropped) Finding {
 	first := lost[max(slices.IndexFunc(lost, func(d history.Dropped) bool { return d.Main }), 0)]
 	addresses := lists.Map(lost, history.Dropped.Address)
 	var what string
-	all, summary := Enumerate(addresses), "Data would be destroyed"
+	all, summary := diag.FirstFew(addresses), "Data would be destroyed"
 	switch own := it.change.Folder.Own[it.Next.File]; {
 	case first.Reason == history.Unaccounted:
 		summary = "Unknown resource would be destroyed"

@@ -36,7 +36,7 @@ func Review(c *Change, base *manifest.Manifest, revision string) (diags hcl.Diag
 		}
 		switch {
 		case r.unallowed != nil:
-			refuse("At %s, %s has %s, which is guarded. Applying today's files would destroy that.", revision, c.Folder.Name, Enumerate(r.unallowed))
+			refuse("At %s, %s has %s, which is guarded. Applying today's files would destroy that.", revision, c.Folder.Name, diag.FirstFew(r.unallowed))
 		case r.now == nil || !r.guarded:
 		case r.renamed != nil && !r.consented:
 			refuse("%s That is how %s differs from %s, and Terraform would replace it.", r.renamed.describe(was), c.Folder.Name, revision)
@@ -127,5 +127,5 @@ func Deleted(base *output.Folder, revision string) hcl.Diagnostics {
 	}
 	return diag.Failure("Loss without consent", "At %s, %s has %s, which is guarded, and that folder is gone. "+
 		"Restore it with its app or environment, and give it up first, in a change of its own: add \"allow_destroy: ['*']\" and generate. "+
-		"Once that is merged, and the resources are destroyed or managed elsewhere, the folder can go.", revision, base.Name, Enumerate(guarded))
+		"Once that is merged, and the resources are destroyed or managed elsewhere, the folder can go.", revision, base.Name, diag.FirstFew(guarded))
 }

@@ -13,6 +13,13 @@ type link struct {
 	whole    bool
 }
 
+// newLink returns the link of a moved block, which is whole if neither side has a key.
+func newLink(from, to addrs.Path) link {
+	l := link{from: manifest.AddrOf(from), to: manifest.AddrOf(to)}
+	l.whole = !l.from.HasKey() && !l.to.HasKey()
+	return l
+}
+
 // start is where a move starts. A block and its one instance without a key
 // have the same address, and each may have a move.
 type start struct {

@@ -159,8 +159,7 @@ func movesAround(entry *registry.Entry, origin addrs.Path) (moves []link) {
 	}
 	for i, module := range entry.Call.Module.Along(addrs.Path{Steps: steps[1:]}) {
 		for _, move := range module.Moves {
-			from, to := manifest.AddrOf(move.From.Under(steps[:i+1])), manifest.AddrOf(move.To.Under(steps[:i+1]))
-			moves = append(moves, link{from, to, !from.HasKey() && !to.HasKey()})
+			moves = append(moves, newLink(move.From.Under(steps[:i+1]), move.To.Under(steps[:i+1])))
 		}
 	}
 	return moves

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/registry"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 	"github.com/tfexpand/tfexpand/engine/internal/tfscan"
@@ -147,10 +148,5 @@ func reachesObject(end addr, groups []*group) bool {
 }
 
 func linksOf(moves []tfscan.Move) []link {
-	links := make([]link, len(moves))
-	for i, move := range moves {
-		from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
-		links[i] = link{from, to, !from.HasKey() && !to.HasKey()}
-	}
-	return links
+	return lists.Map(moves, func(move tfscan.Move) link { return newLink(move.From, move.To) })
 }

@@ -65,8 +65,8 @@ type group struct {
 	Item
 	objects []*object
 	records []*record
-	// donations are its entry's moves out of other entries.
-	donations []donation
+	// splits are its entry's moves out of other entries.
+	splits []splitMove
 	// noManifest says that only generated files record the folder's past.
 	noManifest bool
 }

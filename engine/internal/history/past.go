@@ -40,9 +40,9 @@ func (o *object) inPreviousCalls() (all []addr) {
 			all = append(all, inCall(call, origin))
 		}
 	}
-	for _, d := range o.group.donations {
+	for _, d := range o.group.splits {
 		for _, origin := range d.originsOf(o) {
-			for _, call := range d.donor.previousCalls() {
+			for _, call := range d.old.previousCalls() {
 				all = append(all, inCall(call, origin))
 			}
 		}
@@ -54,18 +54,18 @@ func inCall(call addrs.Path, origin addr) addr {
 	return manifest.AddrOf(call) + origin[len(origin.Root()):]
 }
 
-// donation is a move out of another entry, between the origins of two instances.
-type donation struct {
+// splitMove is a move out of another entry, between the origins of two instances.
+type splitMove struct {
 	link
-	donor *group
+	old *group
 }
 
-// originsOf returns those that an object may have had in the donor, which no longer makes it.
-func (d donation) originsOf(o *object) (all []addr) {
+// originsOf returns those that an object may have had in the old entry, which no longer makes it.
+func (d splitMove) originsOf(o *object) (all []addr) {
 	for _, own := range o.origins() {
 		rest, moved := link{d.to, d.from, d.whole}.takes(own)
 		mayHave := func(call *object) bool { return (d.from + rest).Within(call.origin) }
-		if !moved || d.donor.makes(d.from+rest) || slices.ContainsFunc(d.donor.objects, mayHave) {
+		if !moved || d.old.makes(d.from+rest) || slices.ContainsFunc(d.old.objects, mayHave) {
 			continue
 		}
 		if all = append(all, d.from+rest); rest == first {
@@ -82,41 +82,41 @@ func split(groups []*group) {
 	if !slices.ContainsFunc(groups, takes) {
 		return
 	}
-	donors := map[[2]string][]*group{}
+	oldGroups := map[[2]string][]*group{}
 	for _, g := range groups {
 		for _, id := range g.entryIDs() {
 			for _, key := range g.Next.Keys() {
-				donors[[2]string{id, key}] = append(donors[[2]string{id, key}], g)
+				oldGroups[[2]string{id, key}] = append(oldGroups[[2]string{id, key}], g)
 			}
 		}
 	}
 	for _, g := range lists.Filter(groups, takes) {
 		for _, move := range g.Entry.Past.Splits {
 			for _, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
-				for _, donor := range donors[[2]string{move.Entry, key}] {
-					g.takeFrom(donor, move)
+				for _, old := range oldGroups[[2]string{move.Entry, key}] {
+					g.takeFrom(old, move)
 				}
 			}
 		}
 	}
 }
 
-func (g *group) takeFrom(donor *group, move registry.Split) {
-	from, to := manifest.AddrOf(move.From), manifest.AddrOf(move.To)
-	l := link{addr("module."+donor.Next.Prefix+".") + from, addr("module."+g.Next.Prefix+".") + to, !from.HasKey() && !to.HasKey()}
-	g.donations = append(g.donations, donation{l, donor})
-	for _, rec := range slices.Clone(donor.records) {
+func (g *group) takeFrom(old *group, move registry.Split) {
+	l := newLink(move.From, move.To)
+	l.from, l.to = addr("module."+old.Next.Prefix+".")+l.from, addr("module."+g.Next.Prefix+".")+l.to
+	g.splits = append(g.splits, splitMove{l, old})
+	for _, rec := range slices.Clone(old.records) {
 		rest, moves := l.takes(rec.Origin)
 		origin := l.to + rest
 		has := func(other *record) bool { return other.present && other.Origin.Unindexed() == origin.Unindexed() }
-		if !moves || !rec.present || donor == g || donor.makes(rec.Origin) || !g.makes(origin) || slices.ContainsFunc(g.records, has) {
+		if !moves || !rec.present || old == g || old.makes(rec.Origin) || !g.makes(origin) || slices.ContainsFunc(g.records, has) {
 			continue
 		}
-		if donor.Before.IsGuarded(rec.Origin) {
+		if old.Before.IsGuarded(rec.Origin) {
 			g.Protected = append(g.Protected, origin)
 		}
 		rec.Origin, rec.group = origin, g
-		donor.records, g.records = lists.Without(donor.records, rec), append(g.records, rec)
+		old.records, g.records = lists.Without(old.records, rec), append(g.records, rec)
 	}
 }
 

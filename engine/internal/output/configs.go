@@ -50,7 +50,7 @@ func (f *Folder) ReadConfigs(expected func(name string) bool) hcl.Diagnostics {
 	for _, name := range f.Configs {
 		file := cmp.Or(f.Own[name], f.Generated[name])
 		switch {
-		case file == nil || f.Own[name] == nil && f.IsAsWritten(name):
+		case file == nil || f.Own[name] == nil && f.isAsWritten(name):
 			continue
 		case f.Own[name] == nil:
 			f.Unrecorded.Add(f.Scan(name))
@@ -92,15 +92,15 @@ func (f *Folder) checkGenerated(diags *diag.List) {
 		case f.NoManifest && isCutShort(file.Text) && len(f.declaredIn(f.Generated)) > 0:
 			diags.Fail(diag.Nowhere, "Generated file is empty", "%s is empty, and there is no manifest to say what was in it. "+
 				"Restore either from version control. If nothing was ever in the file, delete it.", f.Path(name))
-		case f.Manifest.Migrated && file.Header != nil && !f.IsAsWritten(name):
+		case f.Manifest.Migrated && file.Header != nil && !f.isAsWritten(name):
 			diags.Fail(diag.Nowhere, "File may be yours", "%s has lines above its marker and has been edited, and the tfexpand that wrote the manifest left such a file alone. "+
 				"To keep the file as yours, delete the marker's line. To have it generated, delete the file.", f.Path(name))
 		}
 	}
 }
 
-// IsAsWritten reports whether a generated file is as the manifest records it.
-func (f *Folder) IsAsWritten(name string) bool {
+// isAsWritten reports whether a generated file is as the manifest records it.
+func (f *Folder) isAsWritten(name string) bool {
 	file, digest := f.Generated[name], f.Manifest.Files[name]
 	return Has(file.File, digest) || file.Header != nil && folder.Digest(file.Text[len(file.Header):]) == digest
 }
@@ -108,7 +108,7 @@ func (f *Folder) IsAsWritten(name string) bool {
 // IsEdited reports whether a generated file has changes that someone made by hand.
 func (f *Folder) IsEdited(name string) bool {
 	file := f.Generated[name]
-	return file != nil && f.Manifest.Files[name] != "" && !f.IsAsWritten(name) && !isCutShort(file.Text)
+	return file != nil && f.Manifest.Files[name] != "" && !f.isAsWritten(name) && !isCutShort(file.Text)
 }
 
 // Scan returns what a configuration file declares. For a generated file with a

@@ -20,7 +20,6 @@ import (
 	"github.com/tfexpand/tfexpand/configs/tffile"
 	"github.com/tfexpand/tfexpand/engine/internal/folder"
 	"github.com/tfexpand/tfexpand/engine/internal/git"
-	"github.com/tfexpand/tfexpand/engine/internal/guard"
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 	"github.com/tfexpand/tfexpand/engine/internal/output"
 	"github.com/tfexpand/tfexpand/engine/internal/textdiff"
@@ -262,7 +261,7 @@ func checkTakenOver(out *output.Folder, result *nodes.Result, name, recorded, di
 	}
 	var lacking string
 	if len(missing) > 0 {
-		lacking = " It lacks " + guard.Enumerate(missing) + "."
+		lacking = " It lacks " + diag.FirstFew(missing) + "."
 	}
 	return hcl.Diagnostics{diag.Warning(diag.Nowhere, "Taken-over file is out of date", "%s %s, so tfexpand leaves it alone, but %s.%s Bring it up to date by hand, or delete it to have it generated again.",
 		out.Path(name), why, how, lacking)}

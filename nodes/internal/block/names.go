@@ -68,10 +68,10 @@ func patterned(pattern, prefix, label string, key addrs.Key) string {
 }
 
 // RootFile returns the output file for something written in a root module.
-func RootFile(at hcl.Range) string { return FileNamed(tffile.Stem(path.Base(at.Filename))) }
+func RootFile(at hcl.Range) string { return fileNamed(tffile.Stem(path.Base(at.Filename))) }
 
-// FileNamed avoids the names that Terraform would merge into other files.
-func FileNamed(stem string) string {
+// fileNamed avoids the names that Terraform would merge into other files.
+func fileNamed(stem string) string {
 	if tffile.IsOverride(stem + ".tf") {
 		stem += "_merged"
 	}
@@ -102,7 +102,7 @@ func NewCallFiles(root *configs.Module, ignored func(name string) bool) CallFile
 
 // For returns the file for the call of that name.
 func (files CallFiles) For(call string) string {
-	name := FileNamed(windowsDevice.ReplaceAllString(call, "${0}_module"))
+	name := fileNamed(windowsDevice.ReplaceAllString(call, "${0}_module"))
 	key := strings.ToLower(name)
 	files[key] = cmp.Or(files[key], name)
 	return files[key]

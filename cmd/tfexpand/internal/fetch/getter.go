@@ -96,6 +96,18 @@ func (g *Getter) takeTurn() error {
 	return errors.Join(os.WriteFile(g.inCache(".gitignore"), []byte("*\n"), 0o666), os.RemoveAll(g.inCache(scratchFolder)))
 }
 
+// UsePins has the getter fetch by another lock's pins, such as an earlier revision's. Do not call [Getter.Finish] after it.
+func (g *Getter) UsePins(lock source.Lock) hcl.Diagnostics {
+	if len(lock) == 0 {
+		return nil
+	}
+	diags := g.begin()
+	if !diags.HasErrors() {
+		maps.Copy(g.before, lock)
+	}
+	return diags
+}
+
 // Open implements [source.Opener].
 func (g *Getter) Open(a source.Address, at hcl.Range) (*source.Package, hcl.Diagnostics) {
 	diags, key := g.begin(), a.Key()

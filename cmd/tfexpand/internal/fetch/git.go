@@ -157,7 +157,7 @@ func (r *repository) unpackSubmodule(d *draft, commit, name, id string) error {
 func (r *repository) command(args ...string) *exec.Cmd {
 	own := []string{
 		"--git-dir=" + r.dir, "--no-replace-objects", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
-		"-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", patience().Seconds()),
+		"-c", "http.lowSpeedLimit=1", "-c", fmt.Sprintf("http.lowSpeedTime=%.0f", idleTimeout().Seconds()),
 	}
 	cmd := exec.CommandContext(r.ctx, "git", append(own, args...)...)
 	// In a hook, these name parts of the repository that is being committed to.

@@ -110,8 +110,8 @@ type project struct {
 	ctx     context.Context
 	upgrade bool
 	// trusted is a server with the certificate that all of them have, or nil.
-	trusted  *server
-	patience time.Duration
+	trusted     *server
+	idleTimeout time.Duration
 }
 
 // newProject keeps the test from the user's tokens and git settings.
@@ -123,14 +123,14 @@ func newProject(t *testing.T, trusted *server) *project {
 	} {
 		t.Setenv(name, value)
 	}
-	return &project{T: t, dir: t.TempDir(), ctx: t.Context(), trusted: trusted, patience: time.Minute}
+	return &project{T: t, dir: t.TempDir(), ctx: t.Context(), trusted: trusted, idleTimeout: time.Minute}
 }
 
 // try gets one source as a whole project's.
 func (p *project) try(text, version string) (*source.Package, hcl.Diagnostics) {
 	g := New(p.ctx, Options{Dir: p.dir, Upgrade: p.upgrade, Status: func(string) {}})
 	defer g.Close()
-	if g.web.patience, g.web.client.RetryWaitMax = p.patience, time.Millisecond; p.trusted != nil {
+	if g.web.idleTimeout, g.web.client.RetryWaitMax = p.idleTimeout, time.Millisecond; p.trusted != nil {
 		g.web.client.HTTPClient.Transport.(*http.Transport).TLSClientConfig = p.trusted.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	}
 	a, diags := source.Parse(text, version, hcl.Range{})

@@ -259,7 +259,7 @@ func stall(start []byte, then func()) http.HandlerFunc {
 func TestServerThatStalls(t *testing.T) {
 	r := newRegistry(t)
 	p := loggedIn(t, r)
-	p.patience = 300 * time.Millisecond
+	p.idleTimeout = 300 * time.Millisecond
 	r.Handle(modules+"mute/any/versions", stall(nil, func() {}))
 	r.Handle(modules+"half/any/versions", stall([]byte(`{"modules": [`), func() {}))
 	r.Handle("/half.zip", stall([]byte("PK"), func() {}))

@@ -24,8 +24,8 @@ const (
 	maxRequestTime = 15 * time.Minute
 )
 
-// patience returns how long a server may be silent.
-func patience() time.Duration {
+// idleTimeout returns how long a server may be silent.
+func idleTimeout() time.Duration {
 	if seconds, err := strconv.ParseUint(os.Getenv("TF_REGISTRY_CLIENT_TIMEOUT"), 10, 16); err == nil && seconds > 0 {
 		return time.Duration(seconds) * time.Second
 	}
@@ -34,14 +34,14 @@ func patience() time.Duration {
 
 // web makes HTTPS requests.
 type web struct {
-	client   *retryablehttp.Client
-	patience time.Duration
+	client      *retryablehttp.Client
+	idleTimeout time.Duration
 	// registries has the hosts that have been discovered.
 	registries map[svchost.Hostname]registry
 }
 
 func newWeb() *web {
-	w := &web{client: retryablehttp.NewClient(), patience: patience(), registries: map[svchost.Hostname]registry{}}
+	w := &web{client: retryablehttp.NewClient(), idleTimeout: idleTimeout(), registries: map[svchost.Hostname]registry{}}
 	c := w.client
 	c.HTTPClient = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: w.dial}, CheckRedirect: checkRedirect, Timeout: maxRequestTime}
 	c.Logger, c.ErrorHandler, c.RetryMax, c.RetryWaitMin, c.RetryWaitMax = nil, retryablehttp.PassthroughErrorHandler, maxRetries, 250*time.Millisecond, maxPause
@@ -69,26 +69,26 @@ func checkRedirect(next *http.Request, before []*http.Request) error {
 }
 
 func (w *web) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := (&net.Dialer{Timeout: w.patience}).DialContext(ctx, network, address)
+	conn, err := (&net.Dialer{Timeout: w.idleTimeout}).DialContext(ctx, network, address)
 	if err != nil {
 		return nil, err
 	}
-	return impatient{conn, w.patience}, nil
+	return idleConn{conn, w.idleTimeout}, nil
 }
 
-// impatient is a connection that fails once it has been silent for too long, at whatever step.
-type impatient struct {
+// idleConn is a connection that fails once it has been silent for too long, at whatever step.
+type idleConn struct {
 	net.Conn
-	patience time.Duration
+	idleTimeout time.Duration
 }
 
-func (c impatient) Read(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.patience)) // It fails only where the read will.
+func (c idleConn) Read(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.idleTimeout)) // It fails only where the read will.
 	return c.Conn.Read(p)
 }
 
-func (c impatient) Write(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(c.patience))
+func (c idleConn) Write(p []byte) (int, error) {
+	_ = c.SetDeadline(time.Now().Add(c.idleTimeout))
 	return c.Conn.Write(p)
 }
 
@@ -131,7 +131,7 @@ func (w *web) get(ctx context.Context, u *url.URL, token string) (*http.Response
 // failure names only the host, since any other part of a URL that a registry gave may be a credential.
 func (w *web) failure(u *url.URL, err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return fmt.Errorf("%s was silent for %s. To wait longer, set TF_REGISTRY_CLIENT_TIMEOUT to a number of seconds", u.Host, w.patience)
+		return fmt.Errorf("%s was silent for %s. To wait longer, set TF_REGISTRY_CLIENT_TIMEOUT to a number of seconds", u.Host, w.idleTimeout)
 	}
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err

@@ -17,8 +17,11 @@ import (
 	"github.com/tfexpand/tfexpand/engine"
 )
 
-// An app's file has either name, unless the user gives another.
-const defaultAppFile, otherAppFile = "app.yaml", "app.yml"
+const (
+	// DefaultAppFile is the usual name of an app's file.
+	DefaultAppFile = "app.yaml"
+	otherAppFile   = "app.yml"
+)
 
 // AppFile returns the name of the app's file in a folder: app.yml if that is there, and otherwise
 // app.yaml, there or not. A folder with both is an error, since a change to one would go unread.
@@ -32,12 +35,12 @@ func AppFile(dir string) (string, hcl.Diagnostics) {
 func chooseAppFile(dir string, has func(name string) bool) (string, hcl.Diagnostics) {
 	switch {
 	case !has(otherAppFile):
-		return defaultAppFile, nil
-	case !has(defaultAppFile):
+		return DefaultAppFile, nil
+	case !has(DefaultAppFile):
 		return otherAppFile, nil
 	}
-	return defaultAppFile, diag.Failure("Two app files", "Both %s and %s are there, and only one can be the app. Delete the other, or choose with --app.",
-		path.Join(dir, defaultAppFile), path.Join(dir, otherAppFile))
+	return DefaultAppFile, diag.Failure("Two app files", "Both %s and %s are there, and only one can be the app. Delete the other, or choose with --app.",
+		path.Join(dir, DefaultAppFile), path.Join(dir, otherAppFile))
 }
 
 // Search finds apps. It is an [engine.Search], so it can also say where an app is missing.
@@ -118,7 +121,7 @@ func (s *Search) jobs(dirs []string) (jobs []engine.Job) {
 		if !filepath.IsAbs(out) {
 			out = filepath.Join(dir, out)
 		}
-		app := engine.App{Filename: path.Join(dir, cmp.Or(s.File, defaultAppFile)), Project: p.Settings, Environment: s.Environment}
+		app := engine.App{Filename: path.Join(dir, cmp.Or(s.File, DefaultAppFile)), Project: p.Settings, Environment: s.Environment}
 		jobs = append(jobs, engine.Job{App: app, BaseOnly: s.BaseOnly, Out: out})
 	}
 	return jobs

@@ -69,6 +69,12 @@ func PlatformHolding(name string) Platform {
 	return Platform{}
 }
 
+// PlatformHere returns the platform whose root is the working directory, if it is one.
+func PlatformHere() (p Platform, found bool) {
+	p = PlatformHolding(registryFile)
+	return p, !p.IsEmbedded()
+}
+
 // CheckNoneAbove refuses the embedded platform, unless it was asked for, if the git repository has another further up.
 // A recursive run from there would use that one.
 func (p Platform) CheckNoneAbove() hcl.Diagnostics {

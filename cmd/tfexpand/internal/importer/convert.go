@@ -70,7 +70,7 @@ func write(ctx context.Context, file string, data []byte) error {
 		switch old, err := os.ReadFile(file); {
 		case errors.Is(err, fs.ErrNotExist):
 			return []engine.File{{Name: filepath.Base(file), Data: data}}, nil
-		case err == nil && !bytes.Equal(tffile.Normalize(old), data):
+		case err == nil && !tffile.SameText(old, data):
 			return nil, errors.New("the file exists and says something else, perhaps after edits by hand; move it away, or give --out another name")
 		default:
 			return nil, err

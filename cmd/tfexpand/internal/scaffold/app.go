@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,8 +18,8 @@ import (
 	"github.com/tfexpand/tfexpand/engine"
 )
 
-// SchemaFile is the name under which editors find the schema of app.yaml.
-const SchemaFile = "app.schema.json"
+// schemaFile is the name under which editors find the schema of app.yaml.
+const schemaFile = "app.schema.json"
 
 // NewApp asks for a commented app.yaml, in a file that must not exist yet.
 type NewApp struct {
@@ -39,7 +38,7 @@ func CreateApp(ctx context.Context, p *engine.Platform, app NewApp) (written []s
 	}
 	place := placeOfSchema(app, schema)
 	fromApp, _ := filepath.Rel(find.RealPath(dir), find.RealPath(place)) // Both are absolute.
-	text = append([]byte("# yaml-language-server: $schema="+path.Join(filepath.ToSlash(fromApp), SchemaFile)+"\n"), text...)
+	text = append([]byte("# yaml-language-server: $schema="+path.Join(filepath.ToSlash(fromApp), schemaFile)+"\n"), text...)
 
 	switch err := create(ctx, app.File, text); {
 	case errors.Is(err, errInTheWay):
@@ -47,19 +46,19 @@ func CreateApp(ctx context.Context, p *engine.Platform, app NewApp) (written []s
 	case err != nil:
 		return nil, diag.Failure("Cannot write file", "%s.", err)
 	}
-	switch err := create(ctx, filepath.Join(place, SchemaFile), schema); {
+	switch err := create(ctx, filepath.Join(place, schemaFile), schema); {
 	case errors.Is(err, errInTheWay):
 		return []string{app.File}, nil
 	case err != nil:
 		return []string{app.File}, diag.Failure("Cannot write file", "%s.", err)
 	}
-	return []string{app.File, filepath.Join(place, SchemaFile)}, nil
+	return []string{app.File, filepath.Join(place, schemaFile)}, nil
 }
 
 // placeOfSchema returns the project's folder, where its apps share one schema, unless the one there is another platform's.
 func placeOfSchema(app NewApp, schema []byte) string {
-	shared, err := os.ReadFile(filepath.Join(app.Project.Dir, SchemaFile))
-	if app.Project.Settings != nil && (err != nil || bytes.Equal(tffile.Normalize(shared), schema)) {
+	shared, err := os.ReadFile(filepath.Join(app.Project.Dir, schemaFile))
+	if app.Project.Settings != nil && (err != nil || tffile.SameText(shared, schema)) {
 		return app.Project.Dir
 	}
 	return filepath.Dir(app.File)
@@ -90,7 +89,7 @@ func checkNames(ctx context.Context, p *engine.Platform, starter []byte) hcl.Dia
 			continue
 		}
 		for _, d := range all {
-			if at := d.Subject; d.Severity == hcl.DiagError && at != nil && at.Filename == app.Filename && at.Start.Line == i+1 {
+			if at := d.Subject; diag.IsError(d) && at != nil && at.Filename == app.Filename && at.Start.Line == i+1 {
 				diags = append(diags, diag.Failure("Invalid "+field, "%s\nChoose another with --%s.", d.Detail, field)...)
 			}
 		}

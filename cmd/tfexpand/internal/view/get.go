@@ -1,8 +1,6 @@
 package view
 
 import (
-	"strings"
-
 	"github.com/tfexpand/tfexpand/configs/source"
 )
 
@@ -44,18 +42,4 @@ func revision(p source.Pin) string {
 		return p.Revision[:12]
 	}
 	return p.Revision
-}
-
-// Status shows on a terminal's last line what a run is waiting for. The empty text wipes it.
-func (s *Stream) Status(text string) {
-	if !s.Terminal {
-		return
-	}
-	line := []rune(printable(text))
-	if s.Width > 0 {
-		// A line that has wrapped cannot be wiped.
-		line = line[:min(len(line), int(s.Width)-1)]
-	}
-	s.write("\r" + strings.Repeat(" ", s.status) + "\r" + string(line))
-	s.status = len(line)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 )
 
-// MaxDepth bounds bindings within bindings, fallbacks included.
-const MaxDepth = 32
+// maxDepth bounds bindings within bindings, fallbacks included.
+const maxDepth = 32
 
 // Expr is a parsed binding.
 type Expr struct {
@@ -47,8 +47,8 @@ func (p *parser) expr(text yamldoc.Text) *Expr {
 	rule, e := p.rule(text.S), &Expr{Source: text, Arg: text}
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.depth > MaxDepth {
-		p.Fail(text.Range(), "Binding nested too deeply", "Bindings and their fallbacks may be nested %d deep at most.", MaxDepth)
+	if p.depth > maxDepth {
+		p.Fail(text.Range(), "Binding nested too deeply", "Bindings and their fallbacks may be nested %d deep at most.", maxDepth)
 		return e
 	}
 	if rule.Prefix != "" {

@@ -66,8 +66,8 @@ var refused = map[string]string{
 	"expr:${}":                            "Unknown binding prefix",
 	"list:yml:a":                          "Unknown binding prefix",
 	`hcl:"${itme:a}"`:                     "Unknown binding prefix",
-	strings.Repeat("list:", MaxDepth+1):   "Binding nested too deeply",
-	strings.Repeat("yaml:a|", MaxDepth+1): "Binding nested too deeply",
+	strings.Repeat("list:", maxDepth+1):   "Binding nested too deeply",
+	strings.Repeat("yaml:a|", maxDepth+1): "Binding nested too deeply",
 }
 
 func TestParse(t *testing.T) {
