@@ -81,7 +81,8 @@ func openTarget(ctx context.Context, c *console, pr pullRequest) *engine.Base {
 		if err == nil {
 			return base
 		}
-		if why = cmp.Or(why, err); errors.Is(err, engine.ErrNoPullRequest) {
+		why = cmp.Or(why, err)
+		if errors.Is(err, engine.ErrNoPullRequest) {
 			why, pr.howToFetch = err, "Check out the pull request, and not its base."
 			break
 		}

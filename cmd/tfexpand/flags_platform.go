@@ -43,7 +43,8 @@ func (f *platformFlags) locate(c *console, environment string) (at find.Platform
 	p, ok := projectOf(c, ".")
 	e := p.Settings.Environment(environment)
 	if declared := p.Settings.Declared(); len(declared) > 0 && e == nil {
-		if e = cmp.Or(p.Settings.Base(), declared[0]); environment != "" {
+		e = cmp.Or(p.Settings.Base(), declared[0])
+		if environment != "" {
 			return at, c.ok(hcl.Diagnostics{p.Settings.Unknown(environment, declared[0].Range)})
 		}
 	}
@@ -66,7 +67,8 @@ func loadPlatform(c *console, at find.Platform) (p *engine.Platform, ok bool) {
 		return &engine.Platform{}, false
 	}
 	p, diags := at.Load()
-	if c.remember(p.Sources()); !c.advises {
+	c.remember(p.Sources())
+	if !c.advises {
 		diags = slices.DeleteFunc(diags, registry.IsAdvice)
 	}
 	return p, c.ok(diags)
@@ -91,7 +93,8 @@ func (f *platformFlags) openOwn(c *console) (at find.Platform, src engine.Platfo
 	if own, found := find.PlatformHere(); found && f.noneNamed() {
 		p, ok := projectOf(c, ".")
 		own.LockDir = p.Dir
-		if at = own; !ok {
+		at = own
+		if !ok {
 			return at, src, false
 		}
 	} else if at, ok = f.locate(c, ""); !ok || !c.ok(at.CheckNoneAbove()) {

@@ -71,7 +71,8 @@ func runApps(ctx context.Context, c *console, f *runFlags, base *engine.Base, do
 		return run, false
 	}
 	b.Parallelism = int(min(f.parallelism, math.MaxInt16))
-	if b.Planned = func(all []engine.Outcome) { c.showAll(all, f.recursive) }; f.recursive {
+	b.Planned = func(all []engine.Outcome) { c.showAll(all, f.recursive) }
+	if f.recursive {
 		b.Progress = c.err.Progress
 	}
 	run = view.Run{Recursive: f.recursive, Outcomes: append(do(b, ctx), unloaded...), Dir: f.cmd.Flag("chdir").Value.String()}

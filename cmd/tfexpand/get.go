@@ -159,13 +159,15 @@ func getBase(ctx context.Context, c *console, f *platformFlags, ref string) {
 	defer base.Close()
 	g := fetch.New(ctx, fetch.Options{Dir: filepath.Clean(at.LockDir), Status: c.err.Status})
 	defer g.Close()
-	if base.Source.Pinned = g; !c.ok(g.UsePins(base.Lock)) {
+	base.Source.Pinned = g
+	if !c.ok(g.UsePins(base.Lock)) {
 		return
 	}
 	loader := base.Source.Loader()
 	diags = registry.LoadModules(loader, base.Source.RegistryName, base.Source.Registry)
 	base.Remember(loader.Sources())
-	if c.remember(base.Sources); c.ok(base.Rename(diags)) {
+	c.remember(base.Sources)
+	if c.ok(base.Rename(diags)) {
 		c.out.Line("The cache has what the platform at %s needs.", ref)
 	}
 }

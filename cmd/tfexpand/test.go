@@ -44,12 +44,14 @@ apps on the platform of that revision would lose data, or be refused.`,
 		if cmd.Context().Err() != nil {
 			return nil
 		}
-		if tests.Problems = c.problems; *junit != "" {
+		tests.Problems = c.problems
+		if *junit != "" {
 			if err := writeReport(*junit, view.JUnit(tests)); err != nil {
 				c.fail("Cannot write file", "The JUnit report was not written: %s.", err)
 			}
 		}
-		if tests.Problems, c.documented = c.problems, true; c.json {
+		tests.Problems, c.documented = c.problems, true
+		if c.json {
 			view.TestsJSON(c.out, tests)
 		} else {
 			view.TestSummary(c.out, tests)
@@ -66,10 +68,12 @@ func runTests(ctx context.Context, c *console, f *platformFlags, opts suite.Opti
 		return tests
 	}
 	p, diags := engine.LoadPlatform(src)
-	if c.remember(p.Sources()); !c.ok(diags) || !c.ok(p.Check()) {
+	c.remember(p.Sources())
+	if !c.ok(diags) || !c.ok(p.Check()) {
 		return tests
 	}
-	if opts.Platform, opts.Root = p, src.Dir; ref != "" {
+	opts.Platform, opts.Root = p, src.Dir
+	if ref != "" {
 		if opts.Base, diags = suite.OpenBase(ctx, ref, src, at.LockDir); !c.ok(diags) {
 			return tests
 		}
@@ -85,7 +89,8 @@ func runTests(ctx context.Context, c *console, f *platformFlags, opts suite.Opti
 		if !c.json {
 			view.TestLine(c.out, t)
 		}
-		if c.show(t.Problems); !c.json {
+		c.show(t.Problems)
+		if !c.json {
 			view.TestDetails(c.out, t)
 		}
 	}

@@ -52,7 +52,8 @@ func Parse(name string, src []byte, release *version.Version) (*Project, hcl.Dia
 	p.declared = decodeEnvironments(&d, doc)
 	p.exclude = lists.Map(doc.Get("exclude").Scalars(), func(n *yamldoc.Node) pattern { return decodePattern(&d, n) })
 	for _, pair := range doc.Get("apps").Members() {
-		if refuseBlanks(&d, pair.Value); pair.Value.Absent() {
+		refuseBlanks(&d, pair.Value)
+		if pair.Value.Absent() {
 			d.Fail(pair.Key.Range, "Missing required key", `A group of apps needs the key "platform".`)
 		}
 		p.groups = append(p.groups, group{decodePattern(&d, pair.Key), pair.Value.Get("platform")})

@@ -72,7 +72,8 @@ func finishInput(in scope, b *Binding, to target) {
 		return
 	}
 	if preset := aws.Lookup(b.path[0]).Default; b.Else == nil && b.from == Environment && preset != "" {
-		if b.Else = literal(cty.StringVal(preset), b.Range); to.truth {
+		b.Else = literal(cty.StringVal(preset), b.Range)
+		if to.truth {
 			b.Else = literal(cty.True, b.Range)
 		}
 	}

@@ -54,7 +54,8 @@ func compileEntry(in scope, e *entrySpec) *Entry {
 	entry.Call.DependsOn = compileDependsOn(in)
 	entry.Exports = compileExports(in, entry.Rename)
 	if e.module != nil {
-		if entry.Call.Source = "./" + e.module.Dir; e.module.Pinned != nil {
+		entry.Call.Source = "./" + e.module.Dir
+		if e.module.Pinned != nil {
 			entry.Call.Source, entry.Call.Local = e.module.Pinned.Source, false
 		}
 		checkCall(in.List, e, entry.Call)

@@ -38,7 +38,8 @@ var anything = target{ty: cty.DynamicPseudoType}
 
 func targetOf(v *configs.Variable) target {
 	to := target{ty: v.Constraint, defaults: v.Defaults, whole: true, sensitive: v.Sensitive, description: v.Description, choices: v.Choices()}
-	if to.omittable, to.absent = !v.Required, v.Default; !v.Required && !v.Nullable {
+	to.omittable, to.absent = !v.Required, v.Default
+	if !v.Required && !v.Nullable {
 		to.fallback = v.Default
 	}
 	return to

@@ -97,7 +97,8 @@ func decodeItemPath(d *diag.List, n *yamldoc.Node) (path schema.Path) {
 	}
 	for segment := range strings.SplitSeq(n.Text, "[].") {
 		keys := decodeFieldPath(d, &yamldoc.Node{Kind: yamldoc.Scalar, Text: segment, Range: n.Range})
-		if path = append(path, keys); keys == nil {
+		path = append(path, keys)
+		if keys == nil {
 			return nil
 		}
 	}

@@ -57,7 +57,8 @@ func (d *deriver) addRules(declared yamldoc.Pair) {
 		d.Fail(n.Get("max").Range, "Invalid rule", "No value could be allowed, as max is less than min.")
 	}
 	d.changeAll(declared.Key, func(f *schema.Field) {
-		switch f.Min, f.Max = least, most; {
+		f.Min, f.Max = least, most
+		switch {
 		case least.IsNull() && most.IsNull() || f.Each != nil:
 		case n.Get("type").Or("") == "string":
 			d.Fail(n.Get("type").Range, "Invalid rule", `min and max are for numbers and lists. To bound the length of text, use a pattern such as "^.{1,20}$".`)
@@ -70,7 +71,8 @@ func (d *deriver) addRules(declared yamldoc.Pair) {
 		// These are about one value, and so about each member of a list or a map of values.
 		f = cmp.Or(f.Each, f.Values, f)
 		f.Expect(cty.String, nil)
-		if f.Pattern, f.RefersTo = pattern, list; len(choices) > 0 {
+		f.Pattern, f.RefersTo = pattern, list
+		if len(choices) > 0 {
 			f.Choices = choices
 		}
 	})

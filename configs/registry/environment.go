@@ -199,7 +199,8 @@ func (in *Inputs) checkApp(a *App, elsewhere []string) {
 			c.Check(merged, c.Changes(schema.Set{merged}, in.beneath(a, merged, env.Key.Text), env.Value), "")
 		}
 	}
-	if c.Partial = false; chosen.name == nil {
+	c.Partial = false
+	if chosen.name == nil {
 		return
 	}
 	if r.deployTo(a) != nil {

@@ -44,7 +44,8 @@ func (r *Registry) Inputs(a *App, s Settings) (*Inputs, hcl.Diagnostics) {
 		diags = append(diags, in.takeItems(e)...)
 	}
 	diags = inOrder(a.base.Range.Filename, slices.Concat(in.checker.Diags, diags))
-	if in.Conceal(diags); in.checker.Stopped() {
+	in.Conceal(diags)
+	if in.checker.Stopped() {
 		// Lines that were not checked may hold secrets too.
 		r.Conceal(diags)
 		return nil, diags

@@ -97,7 +97,8 @@ func strayCharacter(name, value string) (rune, bool) {
 // readConstants lays the project's constants over the registry's, and the run's over those.
 func (in *Inputs) readConstants(overrides map[string]string) (diags hcl.Diagnostics) {
 	r, shared := in.registry, in.project.Constants(in.environment.shared)
-	if in.constants = r.declared; len(overrides)+len(shared) == 0 {
+	in.constants = r.declared
+	if len(overrides)+len(shared) == 0 {
 		return nil
 	}
 	in.constants = &yamldoc.Node{Kind: yamldoc.Map, Pairs: slices.Clone(r.declared.Pairs)}
@@ -106,7 +107,8 @@ func (in *Inputs) readConstants(overrides map[string]string) (diags hcl.Diagnost
 		// The project may have other platforms, with other constants.
 		if i := slices.Index(names, pair.Key.Text); i >= 0 {
 			value := *pair.Value
-			if value.Plain = value.Plain && isTyped(r.declared.Pairs[i].Value); r.needsShape(i) && value.Kind == yamldoc.Scalar {
+			value.Plain = value.Plain && isTyped(r.declared.Pairs[i].Value)
+			if r.needsShape(i) && value.Kind == yamldoc.Scalar {
 				diags = diags.Append(needsYAML(names[i], value.Range))
 			} else {
 				in.constants.Pairs[i].Value = &value

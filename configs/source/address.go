@@ -206,7 +206,8 @@ func (a Address) String() string {
 		subdir = "//" + a.Subdir
 	}
 	u, query := a.URL, a.URL.RawQuery
-	if u.User, u.RawQuery = nil, ""; u.Scheme == "ssh" && a.URL.User != nil {
+	u.User, u.RawQuery = nil, ""
+	if u.Scheme == "ssh" && a.URL.User != nil {
 		u.User = url.User(a.URL.User.Username())
 	}
 	switch {

@@ -30,7 +30,8 @@ func (k Key) Kind() Kind {
 // Name returns the last word of the package's address, such as "vpc". It is safe as a file name.
 func (k Key) Name() string {
 	place, _, _ := strings.Cut(strings.ReplaceAll(k.Source, "#", "?"), "?")
-	if place = strings.TrimSuffix(place, "/.git"); k.Kind() == Registry {
+	place = strings.TrimSuffix(place, "/.git")
+	if k.Kind() == Registry {
 		place = path.Dir(place)
 	}
 	name, _, _ := strings.Cut(path.Base(place), ".")

@@ -92,7 +92,8 @@ func parseLock(name string, text []byte) (Lock, hcl.Diagnostics) {
 			"This release of tfexpand reads version %s of %s. Upgrade tfexpand.", lockVersion, LockFile)}
 	}
 	checker := schema.FormatChecker()
-	if checker.Check(lockFormat(), doc, ""); checker.Diags.HasErrors() {
+	checker.Check(lockFormat(), doc, "")
+	if checker.Diags.HasErrors() {
 		return nil, checker.Diags
 	}
 	var d diag.List

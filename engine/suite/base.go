@@ -176,7 +176,8 @@ func (b *Base) Remember(sources map[string][]byte) {
 func (b *Base) Rename(diags hcl.Diagnostics) (renamed hcl.Diagnostics) {
 	for _, d := range diags {
 		copied := *d
-		if copied.Detail = b.shown(d.Detail); d.Subject != nil {
+		copied.Detail = b.shown(d.Detail)
+		if d.Subject != nil {
 			copied.Subject = &hcl.Range{Filename: b.shown(d.Subject.Filename), Start: d.Subject.Start, End: d.Subject.End}
 		}
 		renamed = append(renamed, &copied)

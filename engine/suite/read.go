@@ -67,7 +67,8 @@ func (t *test) read(extract func(name string) error) {
 	if t.Test, t.diags = testfile.Parse(t.file, t.text); t.Test == nil {
 		return
 	}
-	if t.appFile, t.appText = t.file, t.text; t.AppPath == "" {
+	t.appFile, t.appText = t.file, t.text
+	if t.AppPath == "" {
 		return
 	}
 	t.appFile = path.Join(path.Dir(t.file), t.AppPath)

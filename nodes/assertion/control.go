@@ -130,7 +130,8 @@ func (e *evaluator) loop(expr *hclsyntax.ForExpr, names *scope) (cty.Value, *fai
 			case !wanted.IsKnown():
 				return lateFrom(wanted), nil
 			default:
-				if shown = append(shown, wanted); is(wanted, false) {
+				shown = append(shown, wanted)
+				if is(wanted, false) {
 					continue
 				}
 			}
@@ -173,7 +174,8 @@ func byKey(results []member, group bool) (cty.Value, *failure) {
 	}
 	members := map[string]cty.Value{}
 	for key, values := range groups {
-		if members[key] = values[0]; group {
+		members[key] = values[0]
+		if group {
 			members[key] = cty.TupleVal(values)
 		}
 	}

@@ -121,7 +121,8 @@ func (f *Field) Expect(ty cty.Type, defaults *typeexpr.Defaults) {
 	}
 	switch {
 	case ty.IsPrimitiveType():
-		if f.Scalar = true; !slices.Contains(f.Types, ty) {
+		f.Scalar = true
+		if !slices.Contains(f.Types, ty) {
 			f.Types = append(f.Types, ty)
 		}
 	case ty.IsObjectType():
@@ -133,7 +134,8 @@ func (f *Field) Expect(ty cty.Type, defaults *typeexpr.Defaults) {
 			attr.Document("", defaults.DefaultValues[name])
 		}
 	case ty.IsMapType():
-		if f.Map = true; f.Values == nil {
+		f.Map = true
+		if f.Values == nil {
 			f.Values = &Field{}
 		}
 		f.Values.Expect(ty.ElementType(), defaults.Children[""])

@@ -181,8 +181,10 @@ func (w writer) rule(fields Set, required bool) *rule {
 			r.Items = w.rule(fields.Element(), true)
 		}
 	}
-	if r.addRules(fields); !required {
-		if r.Type = append(r.Type, "null"); len(r.Enum) > 0 {
+	r.addRules(fields)
+	if !required {
+		r.Type = append(r.Type, "null")
+		if len(r.Enum) > 0 {
 			r.Enum = append(r.Enum, json.RawMessage("null"))
 		}
 	}
@@ -221,7 +223,8 @@ func (w writer) object(r *rule, fields Set) {
 	for _, name := range fields.keys() {
 		attrs := fields.Attr(name)
 		required := attrs.needed() && !w.partial && !w.incomplete
-		if r.Properties[name] = w.rule(attrs, required); required {
+		r.Properties[name] = w.rule(attrs, required)
+		if required {
 			r.Required = append(r.Required, name)
 		}
 	}
@@ -253,7 +256,8 @@ func (w writer) item(list *Field) *rule {
 				variants, tests = appendDistinct(variants, variant), append(tests, collection.test())
 			}
 		}
-		if r.Properties[name] = anyOf(variants); len(variants) == 1 {
+		r.Properties[name] = anyOf(variants)
+		if len(variants) == 1 {
 			for i := range own {
 				delete(own[i].Properties, name)
 			}
@@ -296,7 +300,8 @@ func (c *Collection) test() *rule {
 		}
 		r := &rule{AnyOf: []*rule{{Enum: values}, {Type: []string{"string"}, Pattern: "^(" + strings.Join(patterns, "|") + ")$"}}}
 		for _, key := range slices.Backward(filter.Path) {
-			if r = (&rule{Properties: map[string]*rule{key: r}}); !optional {
+			r = (&rule{Properties: map[string]*rule{key: r}})
+			if !optional {
 				r.Required = []string{key}
 			}
 		}

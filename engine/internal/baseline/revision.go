@@ -135,7 +135,8 @@ func (r *Revision) FilesSince(ctx context.Context, base *Folder, out *output.Fol
 	}
 	var uncommitted []string
 	for name, file := range out.Own {
-		if now[name] = file.Data; !slices.Contains(base.Configs, name) {
+		now[name] = file.Data
+		if !slices.Contains(base.Configs, name) {
 			uncommitted = append(uncommitted, out.Path(name))
 		}
 	}

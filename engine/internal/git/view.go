@@ -93,7 +93,8 @@ func (v *View) listing(dir string) map[string]bool {
 	}
 	// The answer serves every later caller, so the first one must not cancel it.
 	out, err := output(ownTree(command(context.Background(), dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
-	if v.listings[dir] = nil; err != nil {
+	v.listings[dir] = nil
+	if err != nil {
 		return nil
 	}
 	visible := map[string]bool{}

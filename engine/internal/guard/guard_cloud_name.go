@@ -123,7 +123,8 @@ func rememberNames(it *item) {
 		return
 	}
 	var kept map[string][]string
-	if it.renamed, kept = compareNames(before.CloudNames, it.Now.Unique); it.holdsData() && it.Consent == nil {
+	it.renamed, kept = compareNames(before.CloudNames, it.Now.Unique)
+	if it.holdsData() && it.Consent == nil {
 		for label, names := range kept {
 			next.CloudNames = with(next.CloudNames, label, names)
 		}
@@ -144,7 +145,8 @@ func compareNames(before, now map[string][]string) (change *nameChange, kept map
 		label = currentLabel(label, was, now)
 		is, labelled := now[label]
 		if !labelled {
-			if is = was; len(was) > 0 && added != nil {
+			is = was
+			if len(was) > 0 && added != nil {
 				is = added
 			}
 		}

@@ -33,7 +33,8 @@ func reusedAddresses(c *Change) (findings []Finding) {
 		name, n := reuse.Address, counts[reuse.Prefix]
 		if reuse.Prefix != "" && n != 1 {
 			// One consent does for the whole instance, and so does one refusal.
-			if counts[reuse.Prefix] = 0; n == 0 {
+			counts[reuse.Prefix] = 0
+			if n == 0 {
 				continue
 			}
 			name, what = manifest.Addr(reuse.Prefix), what+fmt.Sprintf(" The same goes for %d more of %s.", n-1, reuse.Prefix)

@@ -77,7 +77,8 @@ func reviewItem(c *Change, was *manifest.Instance) (r itemReview) {
 			r.lifted = true
 		}
 		if guarded && (fate.Status == manifest.Absent || fate.Opened && o.Origin != "" || losesInside(o, was, fate)) {
-			if r.destroyed = r.destroyed || o.Main; !consented {
+			r.destroyed = r.destroyed || o.Main
+			if !consented {
 				r.unallowed = append(r.unallowed, o.Address())
 			}
 		}

@@ -191,7 +191,8 @@ func groupByName(groups []*group, unidentified map[addr]*record, files map[addr]
 		var mainType string
 		if entry := guessEntry(entries, a.Type(), name); entry != nil {
 			next.Entry, next.HoldsData, mainType = entry.Call.Name, entry.Data.Any(), entry.Import.Resource.Type
-			if next.Key = strings.TrimPrefix(name, entry.Rename+"_"); !entry.Collection {
+			next.Key = strings.TrimPrefix(name, entry.Rename+"_")
+			if !entry.Collection {
 				next.Key, next.Prefix = "", entry.Rename
 			}
 		}

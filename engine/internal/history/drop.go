@@ -43,7 +43,8 @@ func drop(g *group, given consentGiven, released map[addr]bool, cfg *config, in 
 			}
 			continue
 		}
-		if rec.Status = manifest.Absent; forget {
+		rec.Status = manifest.Absent
+		if forget {
 			rec.Status = manifest.Forgotten
 			forgetMembers(rec, left)
 		} else if within(rec.Address(), released) {

@@ -107,7 +107,8 @@ func finish(groups []*group) (items []*Item, instances []*manifest.Instance, pre
 	previous = map[*nodes.Object]addr{}
 	for _, g := range groups {
 		for _, o := range g.objects {
-			if g.Objects = append(g.Objects, o.Object); o.previous != "" {
+			g.Objects = append(g.Objects, o.Object)
+			if o.previous != "" {
 				g.Existed, previous[o.Object] = true, o.previous
 			}
 		}
@@ -117,7 +118,8 @@ func finish(groups []*group) (items []*Item, instances []*manifest.Instance, pre
 				g.Opened = append(g.Opened, rec.Object)
 			}
 		}
-		if items = append(items, &g.Item); len(g.records) > 0 {
+		items = append(items, &g.Item)
+		if len(g.records) > 0 {
 			instances = append(instances, g.Next)
 		}
 	}

@@ -68,7 +68,8 @@ func (d splitMove) originsOf(o *object) (all []addr) {
 		if !moved || d.old.makes(d.from+rest) || slices.ContainsFunc(d.old.objects, mayHave) {
 			continue
 		}
-		if all = append(all, d.from+rest); rest == first {
+		all = append(all, d.from+rest)
+		if rest == first {
 			all = append(all, d.from) // It may have had no count there.
 		}
 	}

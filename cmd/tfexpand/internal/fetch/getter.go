@@ -116,7 +116,8 @@ func (g *Getter) Open(a source.Address, at hcl.Range) (*source.Package, hcl.Diag
 	}
 	if _, done := g.needed[key]; !done && g.failed[key] == nil {
 		pin, warnings, err := g.pin(a)
-		if g.failed[key] = err; err == nil {
+		g.failed[key] = err
+		if err == nil {
 			g.needed[key] = pin
 		}
 		for _, warning := range warnings {
@@ -177,7 +178,8 @@ func (g *Getter) download(d *draft, a source.Address, revision string) (pin sour
 		pin.Revision, err = fetchGit(g.ctx, d, a, revision)
 		return pin, err
 	}
-	if a.Subdir = "."; a.Kind == source.Registry {
+	a.Subdir = "."
+	if a.Kind == source.Registry {
 		if pin.Revision, a, err = g.web.locate(g.ctx, a, revision); err != nil {
 			return pin, err
 		}
@@ -189,7 +191,8 @@ func (g *Getter) download(d *draft, a source.Address, revision string) (pin sour
 		}
 		a.Subdir = path.Join(a.Subdir, outer)
 	}
-	if pin.Subdir = a.Subdir; a.Kind == source.Git {
+	pin.Subdir = a.Subdir
+	if a.Kind == source.Git {
 		_, err = fetchGit(g.ctx, d, a, "")
 		return pin, err
 	}

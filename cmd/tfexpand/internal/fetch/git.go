@@ -130,7 +130,8 @@ func (r *repository) unpackSubmodule(d *draft, commit, name, id string) error {
 	var section string
 	for setting := range strings.SplitSeq(listing, "\x00") {
 		key, value, _ := strings.Cut(setting, "\n")
-		if settings[key] = value; strings.HasSuffix(key, ".path") && value == name {
+		settings[key] = value
+		if strings.HasSuffix(key, ".path") && value == name {
 			section = strings.TrimSuffix(key, "path")
 		}
 	}

@@ -56,7 +56,8 @@ func newWeb() *web {
 
 // checkRedirect keeps credentials for the very host and port that they are meant for. The referrer would show a signed URL.
 func checkRedirect(next *http.Request, before []*http.Request) error {
-	if next.Header.Del("Referer"); next.URL.Host != before[0].URL.Host {
+	next.Header.Del("Referer")
+	if next.URL.Host != before[0].URL.Host {
 		next.Header.Del("Authorization")
 	}
 	switch {

@@ -87,7 +87,8 @@ func (s *Search) Apps(ctx context.Context) (files []string, diags hcl.Diagnostic
 		if file == "" {
 			file, ambiguous = chooseAppFile(dir, has)
 		}
-		if diags = append(diags, ambiguous...); has(file) {
+		diags = append(diags, ambiguous...)
+		if has(file) {
 			if ambiguous == nil {
 				files = append(files, path.Join(dir, file))
 			}

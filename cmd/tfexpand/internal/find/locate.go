@@ -18,7 +18,8 @@ func (p Project) PlatformFor(dir, appFile string, e *project.Environment, named 
 			shared = p.place(own)
 		}
 	}
-	switch named.LockDir = p.Dir; {
+	named.LockDir = p.Dir
+	switch {
 	case named.Root != "":
 	case !shared.IsEmbedded() || shared.At.Filename != "" && named.Registry == "":
 		shared.Registry = named.Registry

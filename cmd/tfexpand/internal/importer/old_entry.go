@@ -30,7 +30,8 @@ func (c *converter) readEntries(members []*yaml.Node) []*oldEntry {
 	entries := make([]*oldEntry, len(members))
 	for i, n := range members {
 		e := &oldEntry{Node: n, id: get(n, "id"), collection: get(n, "cardinality") == "collection"}
-		if entries[i] = e; e.id == "" {
+		entries[i] = e
+		if e.id == "" {
 			c.fail(fmt.Sprintf("member %d of REGISTRY is not a dict with an id", i+1))
 		} else if cause := e.whySkipped(); cause != "" {
 			e.skipped = true

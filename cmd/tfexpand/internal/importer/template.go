@@ -45,7 +45,8 @@ func (c *converter) template(variable string, parts []part, project string) stri
 	var body string
 	names := c.scan(parts)
 	for i, p := range parts {
-		if body += p.Text; p.Field == nil {
+		body += p.Text
+		if p.Field == nil {
 			continue
 		}
 		switch binding, inName := c.field(*p.Field), strings.Contains(names, standIn(i)); {
@@ -74,7 +75,8 @@ func (c *converter) scan(parts []part) string {
 	var sample []byte
 	var names, fields []string
 	for i, p := range parts {
-		if sample = append(sample, p.Text...); p.Field != nil {
+		sample = append(sample, p.Text...)
+		if p.Field != nil {
 			sample, fields = append(sample, standIn(i)...), append(fields, standIn(i))
 		}
 	}
@@ -88,7 +90,8 @@ func (c *converter) scan(parts []part) string {
 	file, _ := hclsyntax.ParseConfig(sample, "", hcl.InitialPos)
 	if body, ok := file.Body.(*hclsyntax.Body); ok {
 		for _, block := range body.Blocks {
-			if names = append(names, block.Labels...); block.Type == "locals" {
+			names = append(names, block.Labels...)
+			if block.Type == "locals" {
 				c.rootLocals = slices.AppendSeq(c.rootLocals, maps.Keys(block.Body.Attributes))
 			}
 		}

@@ -92,7 +92,8 @@ func draftOf(e NewEntry, m foundModule, reg *registry.Registry, loader *configs.
 	d := draft{Origin: m.origin, Module: m.Module, Interface: loader.Interface(m.Module), Collection: e.Collection}
 	d.Prefixed = slices.ContainsFunc(reg.Locals, func(l *registry.Local) bool { return l.Entry == "" && l.Name == prefixLocal })
 	d.ID = cmp.Or(e.ID, defaultID(m.name))
-	if d.Field = cmp.Or(e.Field, d.ID); e.Collection {
+	d.Field = cmp.Or(e.Field, d.ID)
+	if e.Collection {
 		d.Field = cmp.Or(e.Field, "resources."+d.ID)
 	}
 	invalid := func(name string) bool { return !hclsyntax.ValidIdentifier(name) }

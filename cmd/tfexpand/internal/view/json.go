@@ -104,7 +104,8 @@ func targetOf(o engine.Outcome) target {
 // appOf leaves what is unchanged out of a run of many apps.
 func appOf(r Run, o engine.Outcome) appJSON {
 	app := emptyApp(targetOf(o), statusOf(o))
-	if app.Stale, app.Summary = isStale(o), tallyOf(o); o.Plan == nil {
+	app.Stale, app.Summary = isStale(o), tallyOf(o)
+	if o.Plan == nil {
 		return app
 	}
 	app.MovedFrom, app.Switched = shown(o).MovedFrom, shown(o).StateSwitched

@@ -126,7 +126,8 @@ func changesIn(p *plans.Plan) *plans.Plan {
 
 // Generated writes the result of generate.
 func Generated(s *Stream, r Run) {
-	if r.written = true; r.Recursive {
+	r.written = true
+	if r.Recursive {
 		groups := r.groups()
 		writeGroups(s, r, groups, tally.done)
 		writeDangers(s, r, groups)

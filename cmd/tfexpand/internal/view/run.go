@@ -175,7 +175,8 @@ func losses(p *plans.Plan) (data, others []string) {
 		if !isLost(r) {
 			continue
 		}
-		if listed[r.Address] = true; r.HoldsData || r.Guarded {
+		listed[r.Address] = true
+		if r.HoldsData || r.Guarded {
 			data = append(data, r.Address+notes(r))
 		} else {
 			others = append(others, r.Address+notes(r))

@@ -140,7 +140,8 @@ func TestSummary(s *Stream, t Tests) {
 	}
 	if t.Unreached != nil {
 		list("Entries that no test reaches:", t.Unreached.Entries)
-		if list("Fields that no test sets:", t.Unreached.Fields); len(t.Unreached.Entries)+len(t.Unreached.Fields) == 0 {
+		list("Fields that no test sets:", t.Unreached.Fields)
+		if len(t.Unreached.Entries)+len(t.Unreached.Fields) == 0 {
 			s.Line("The tests reach every entry and field.")
 		}
 	}
