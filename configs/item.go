@@ -115,7 +115,7 @@ type gap struct {
 	blank             bool
 }
 
-// readGap finds the comments in text. AfterItem says that text starts on an item's line.
+// readGap finds the comments in text. With afterItem set, text starts on an item's line.
 // With banners set, a comment before a blank line is a section heading, and is dropped.
 func readGap(text []byte, afterItem, banners bool) gap {
 	var g gap

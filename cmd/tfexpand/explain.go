@@ -12,7 +12,8 @@ func newExplain(c *console) *cobra.Command {
 		Use:   "explain ADDRESS[.ARGUMENT] | FIELD",
 		Short: "Say where a generated value comes from, or what a field affects",
 		Long: `Given a generated address, say why the block is there and trace its arguments
-back to app.yaml. Given a path in app.yaml, list the arguments that it affects.`,
+back to app.yaml. Given a path in app.yaml, list the arguments that it affects.
+Given the key of a channel, say which entry exports it and where it arrives.`,
 		Example: `  tfexpand explain aws_ecs_service.main
   tfexpand explain aws_ecs_task_definition.main.cpu
   tfexpand explain compute.port

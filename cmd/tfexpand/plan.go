@@ -11,7 +11,7 @@ func newPlan(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan",
 		Short: "Show what generate would change, and write nothing",
-		Long: `List every resource that would be generated, compared with the output folder.
+		Long: `List the resources and files that generate would change in the output folder.
 This compares files: it reads no state and asks no cloud.`,
 		Example: `  tfexpand plan --diff
   tfexpand plan --detailed-exitcode

@@ -202,7 +202,7 @@ func (c *comparison) compareMaps(was, now side, path string) {
 	}
 }
 
-// checkRequired looks at one field. InForce says that an app which fits the earlier schema would have to have the map that holds it.
+// checkRequired looks at one field. The flag inForce says that an app which fits the earlier schema would have to have the map that holds it.
 func (c *comparison) checkRequired(p mapKey, inForce bool) {
 	was := slices.Concat(p.was, lists.FlatMap(p.now, func(f *Field) []*Field { return c.earlier[f] }))
 	entry, mandatory := p.now.requiredFor(), inForce && p.now.required() && !was.required()
