@@ -42,6 +42,8 @@ func TestPreviewIsDestroyedBesideStaging(t *testing.T) {
 		tofu.Init(filepath.Join(out, app.Environment))
 		tofu.Apply(filepath.Join(out, app.Environment))
 	}
+	// Moto drops the tags that a bucket is created with.
+	tofu.Run(staging, "apply", "-auto-approve", "-target=aws_s3_bucket.bucket_uploads")
 	if url := tofu.Run(preview, "output", "-raw", "service_url"); url != "https://pr-12-shop-staging.apps.example.com" {
 		t.Errorf("the preview is at %s", url)
 	}
