@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/syntax"
 	"github.com/tfexpand/tfexpand/configs/lists"
@@ -218,7 +219,7 @@ func decodeVersions(d *diag.List, arg *Item) string {
 }
 
 func checkName(d *diag.List, name string, at hcl.Range) {
-	if !hclsyntax.ValidIdentifier(name) {
+	if !addrs.IsPlainName(name) && !hclsyntax.ValidIdentifier(name) {
 		d.Fail(at, "Invalid name", "%q cannot be a name. Start with a letter or an underscore, and go on with letters, digits, underscores and hyphens.", name)
 	}
 }

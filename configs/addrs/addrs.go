@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -171,15 +170,6 @@ func (p Path) Holds(other Path) bool {
 		return false
 	}
 	return slices.EqualFunc(p.Steps, other.Steps[:len(p.Steps)], func(a, b Step) bool { return a.Call == b.Call })
-}
-
-// Parse reads an address from text, and reports whether it is one.
-func Parse(text string) (Path, bool) {
-	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return Path{}, false
-	}
-	return FromTraversal(traversal)
 }
 
 // FromTraversal reads an address, and reports whether the traversal is one.

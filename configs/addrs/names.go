@@ -44,7 +44,7 @@ func Clean(text string) string {
 		if r > unicode.MaxASCII {
 			return !isPortable(r)
 		}
-		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+		return !isWordCharacter(r)
 	}
 	if text != "" && !strings.ContainsFunc(text, foreign) {
 		return text

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -72,7 +73,7 @@ func (p *Project) Base() *Environment {
 
 // Environment returns the environment of a name, or nil. A name that is not declared is a preview if a pattern matches it.
 func (p *Project) Environment(name string) *Environment {
-	if !validName.MatchString(name) || IsPattern(name) {
+	if !validName().MatchString(name) || IsPattern(name) {
 		return nil
 	}
 	for _, e := range p.Declared() {
@@ -110,7 +111,7 @@ const maxEnvironments = 100
 // NamePattern is what the keys of an "environments" map match.
 const NamePattern = `^[A-Za-z0-9*][A-Za-z0-9*_-]{0,63}$`
 
-var validName = regexp.MustCompile(NamePattern)
+var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(NamePattern) })
 
 // ValidEnvironments returns those members of an "environments" map, here or in an app, that have a valid name and value.
 func ValidEnvironments(d *diag.List, n *yamldoc.Node) (valid []yamldoc.Pair) {
@@ -123,7 +124,7 @@ func ValidEnvironments(d *diag.List, n *yamldoc.Node) (valid []yamldoc.Pair) {
 	for _, env := range n.Members() {
 		name := env.Key.Text
 		switch first := seen[strings.ToLower(name)]; {
-		case !validName.MatchString(name):
+		case !validName().MatchString(name):
 			d.Fail(env.Key.Range, summary,
 				"An environment's name is also its folder's, so it has up to 64 letters (a to z), digits, hyphens and underscores, and starts with a letter or digit.")
 		case first != nil:

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -281,9 +282,10 @@ func applyLegacyOutputs(s *spec, r *Registry) hcl.Diagnostics {
 	return d.Diagnostics()
 }
 
+var instanceInOutput = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{instance\}`) })
+
 // compileOutputMap compiles the mapped outputs that are used, and warns of the others.
 func compileOutputMap(d *diag.List, e *entrySpec, used map[string]bool) (mapped []*configs.Item) {
-	placeholder := regexp.MustCompile(`\{instance\}`)
 	var unused []*yamldoc.Node
 	for _, pair := range e.node.Get("output_map").Members() {
 		if !used[pair.Key.Text] {
@@ -294,7 +296,7 @@ func compileOutputMap(d *diag.List, e *entrySpec, used map[string]bool) (mapped 
 			continue
 		}
 		source, at := inline.New(pair.Value.Located()), 0
-		for _, found := range placeholder.FindAllStringIndex(pair.Value.Text, -1) {
+		for _, found := range instanceInOutput().FindAllStringIndex(pair.Value.Text, -1) {
 			source.Copy(at, found[0]).Replace(found[0], found[1], InstancePlaceholder)
 			at = found[1]
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/internal/yamldoc"
 	"github.com/tfexpand/tfexpand/configs/lists"
@@ -287,5 +288,5 @@ func (c *Checker) otherCollection(name string) string {
 
 // ValidName reports whether text is a Terraform identifier. HCL's own check would skip a byte-order mark.
 func ValidName(text string) bool {
-	return hclsyntax.ValidIdentifier(text) && !strings.HasPrefix(text, "\ufeff")
+	return addrs.IsPlainName(text) || hclsyntax.ValidIdentifier(text) && !strings.HasPrefix(text, "\ufeff")
 }

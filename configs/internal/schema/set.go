@@ -116,8 +116,11 @@ func (s Set) deprecation() string {
 
 // first returns the first of the fields that passes a test, or an empty one.
 func (s Set) first(test func(*Field) bool) *Field {
-	return cmp.Or(lists.Find(s, test), &Field{})
+	return cmp.Or(lists.Find(s, test), &noField)
 }
+
+// noField is empty, and stays so.
+var noField Field
 
 func (s Set) fallback() cty.Value {
 	return s.first(func(f *Field) bool { return !f.Default.IsNull() }).Default

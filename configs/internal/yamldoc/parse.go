@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -151,9 +152,11 @@ const (
 const jsonEscape = `(?:/|u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|(?:u|U0000)[fF][dD][dD][[:xdigit:]])`
 
 var (
-	escapeAhead = regexp.MustCompile(`^\\` + jsonEscape)
+	escapeAhead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\\` + jsonEscape) })
 	// toUnmask matches those escapes once they are masked, and any other mask.
-	toUnmask = regexp.MustCompile(strings.ReplaceAll(`\\`+jsonEscape, `\\`, string(maskFor('\\'))) + "|[" + string(firstMask) + "-" + string(lastMask) + "]")
+	toUnmask = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(strings.ReplaceAll(`\\`+jsonEscape, `\\`, string(maskFor('\\'))) + "|[" + string(firstMask) + "-" + string(lastMask) + "]")
+	})
 )
 
 func maskFor(r rune) rune { return firstMask + rune(strings.IndexRune(masked, r)) }
@@ -167,17 +170,18 @@ func mask(text []byte) []byte {
 	before, token, escaped, escapeEnd := ' ', ' ', false, 0
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRune(text[i:])
-		starts, continues := strings.ContainsRune(" \t\r\n[{,\ufeff", before), i+size < len(text) && !isSpace(text[i+size])
+		starts := func() bool { return strings.ContainsRune(" \t\r\n[{,\ufeff", before) }
+		continues := i+size < len(text) && !isSpace(text[i+size])
 		var hide bool
 		switch r {
 		case '?':
-			hide = continues || !starts
+			hide = continues || !starts()
 		case ':':
 			// After a quoted key, as in {"a" :1}, the colon needs no space.
-			hide = starts && continues && !strings.ContainsRune(`"']}`, token) && bytes.IndexByte([]byte(",[]{}"), text[i+size]) < 0
+			hide = starts() && continues && !strings.ContainsRune(`"']}`, token) && bytes.IndexByte([]byte(",[]{}"), text[i+size]) < 0
 		case '\\':
 			if !escaped && i >= escapeEnd {
-				escapeEnd = i + len(escapeAhead.Find(text[i:min(len(text), i+len(`\ud83d\ude00`))]))
+				escapeEnd = i + len(escapeAhead().Find(text[i:min(len(text), i+len(`\ud83d\ude00`))]))
 			}
 			hide = i < escapeEnd
 		default:
@@ -188,7 +192,7 @@ func mask(text []byte) []byte {
 		} else {
 			out = append(out, text[i:i+size]...)
 		}
-		if !strings.ContainsRune(" \t\r\n", r) {
+		if r != ' ' && r != '\t' && r != '\r' && r != '\n' {
 			token = r
 		}
 		before, escaped, i = r, r == '\\' && !escaped, i+size
@@ -201,7 +205,7 @@ func (b *builder) unmask(y *yaml.Node) {
 	if !strings.ContainsFunc(y.Value, isMask) {
 		return
 	}
-	y.Value = toUnmask.ReplaceAllStringFunc(y.Value, func(match string) string {
+	y.Value = toUnmask().ReplaceAllStringFunc(y.Value, func(match string) string {
 		first, _ := utf8.DecodeRuneInString(match)
 		original, _ := utf8.DecodeRuneInString(masked[first-firstMask:])
 		text := strings.ReplaceAll(match, string(first), string(original))

@@ -82,6 +82,9 @@ func withoutCredentials(value string) string {
 		u.User = nil
 		value = u.String()
 	}
+	if !strings.Contains(value, "=") {
+		return value
+	}
 	return password().ReplaceAllString(value, "")
 }
 

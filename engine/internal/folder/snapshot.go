@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"syscall"
 
 	"github.com/tfexpand/tfexpand/configs/tffile"
 )
@@ -49,7 +51,7 @@ func (f *Folder) Snapshot() (*Snapshot, error) {
 	if f == nil {
 		return NewSnapshot(nil, func(string) (*File, error) { return nil, nil }), nil
 	}
-	entries, err := fs.ReadDir(f.FS(), ".")
+	entries, err := os.ReadDir(f.dir) // Through the root, this would cost a system call for each entry.
 	names := make([]string, len(entries))
 	var folders []string
 	for i, entry := range entries {
@@ -97,9 +99,26 @@ func (f *Folder) read(name string) (*File, error) {
 	if info.Size() > maxFileSize {
 		return nil, fmt.Errorf("%s is over %d MiB", name, maxFileSize>>20)
 	}
-	file.Data, err = fs.ReadFile(fsys, name)
+	if file.Special {
+		file.Data, err = fs.ReadFile(fsys, name)
+	} else {
+		file.Data, err = f.readPlain(name, info.Size())
+	}
 	file.Digest = Digest(file.Data)
 	return file, err
+}
+
+// readPlain reads a plain file of about this size, in half the system calls of ReadFile.
+func (f *Folder) readPlain(name string, size int64) ([]byte, error) {
+	// A plain file never blocks, and Go would otherwise switch that off and on again.
+	file, err := f.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), err
 }
 
 // Fingerprint is enough of a Snapshot to tell whether the folder has changed since.

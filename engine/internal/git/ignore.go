@@ -46,7 +46,10 @@ func Ignored(ctx context.Context, names ...string) map[string]bool {
 // CheckUntracked refuses the copies of ignored files that are in git's index, where no .gitignore hides them.
 // Their names have slashes and start from dir, which messages call shown. The error starts with why.
 func CheckUntracked(ctx context.Context, dir, shown string, names []string, why string) hcl.Diagnostics {
-	if top, _ := locate(dir); top == "" || len(names) == 0 {
+	if len(names) == 0 {
+		return nil
+	}
+	if top, _ := locate(dir); top == "" {
 		return nil
 	}
 	out, _ := output(ownTree(command(ctx, dir, "ls-files", "-z"))) // It fails if dir is not there yet.

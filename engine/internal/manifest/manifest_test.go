@@ -58,6 +58,7 @@ func TestLaterVersionIsToldFromDamage(t *testing.T) {
 var damage = map[string]struct{ old, with, says string }{
 	"merge conflict":   {`  "files"`, "<<<<<<< HEAD\n", "line 8"},
 	"cut short":        {"  ]\n}\n", "", "end of JSON"},
+	"two documents":    {"  ]\n}\n", "  ]\n}\n{}", "after top-level"},
 	"no version":       {`"version": 1,`, "", "no version"},
 	"unknown field":    {`"guarded"`, `"garded"`, "garded"},
 	"unknown platform": {`"registry"`, `"other"`, "other"},

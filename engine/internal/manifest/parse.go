@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,33 +23,37 @@ type document struct {
 // Parse reads a manifest. It refuses whatever it does not wholly understand,
 // because a part passed over could be an address that the state still has.
 func Parse(text []byte) (*Manifest, error) {
-	var head struct{ Version int }
-	if err := json.Unmarshal(text, &head); err != nil {
-		var syntax *json.SyntaxError
-		if errors.As(err, &syntax) {
-			return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
-		}
-		return nil, err
-	}
-	if head.Version > version {
-		return nil, ErrNewer
-	}
-	if head.Version < 1 {
-		return nil, errors.New("it has no version")
-	}
 	var doc document
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&doc); err != nil {
-		return nil, err
+	err := decoder.Decode(&doc)
+	if err != nil || doc.Version < 1 || doc.Version > version || len(bytes.Trim(text[decoder.InputOffset():], " \t\r\n")) > 0 {
+		return nil, cmp.Or(checkVersion(text), err)
 	}
 	if err := doc.check(); err != nil {
 		return nil, err
 	}
-	if head.Version == 1 {
+	if doc.Version == 1 {
 		doc.migrate()
 	}
 	return &doc.Manifest, nil
+}
+
+// checkVersion refuses all but one JSON document of a known version. A later version may well have unknown fields, so this error comes first.
+func checkVersion(text []byte) error {
+	var head struct{ Version int }
+	err := json.Unmarshal(text, &head)
+	switch syntax, malformed := errors.AsType[*json.SyntaxError](err); {
+	case malformed:
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	case err != nil:
+		return err
+	case head.Version > version:
+		return ErrNewer
+	case head.Version < 1:
+		return errors.New("it has no version")
+	}
+	return nil
 }
 
 func (m *Manifest) check() error {

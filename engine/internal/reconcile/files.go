@@ -108,7 +108,7 @@ func (p *filePlan) planConfig(name string, body []byte) {
 		var old *folder.File
 		if file := p.out.Generated[name]; file != nil {
 			// The header is kept, since a tool that adds licence headers would only add it again.
-			old, data = file.File, slices.Concat(file.Header, data)
+			old, data = file.File, slices.Insert(data, 0, file.Header...)
 		}
 		p.put(plans.FileChange{Name: name, Edited: p.out.IsEdited(name)}, old, nodes.File{Data: data})
 		return
