@@ -286,7 +286,7 @@ func (s *site) decide(expr hclsyntax.Expression) (v partial.Value, why *partial.
 	if v.IsKnown() || s.w.inlined == nil {
 		return v, v.Deps()
 	}
-	inlined := s.w.inlined.rootScope().site()
+	inlined := s.w.inlined.rootScope().newSite()
 	if inlined.item = s.item; s.own != nil {
 		position := s.own.module.position
 		inlined.own = inlined.calls[position].scopes[slices.Index(s.calls[position].scopes, s.own)]

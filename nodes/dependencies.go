@@ -20,7 +20,7 @@ import (
 
 // gatherDependencies works out what each block waited for while its modules were calls.
 func (w *walk) gatherDependencies() {
-	g := upstream.NewGatherer()
+	g := upstream.NewGatherer(len(w.blocks))
 	for _, gather := range []func(*generated, *upstream.Gatherer){gatherWants, gatherDeferrers, gatherPassed} {
 		for _, b := range w.blocks {
 			before := len(b.Wants) + len(b.DependsOn) + len(b.DeferredBy)
@@ -148,24 +148,30 @@ func (s *scope) upstreamOfCalls(g *upstream.Gatherer) upstream.Set {
 
 // upstreamOf returns what references in an instance name.
 func (s *scope) upstreamOf(g *upstream.Gatherer, refs []hcl.Traversal) upstream.Set {
-	parts := make([]upstream.Set, len(refs))
-	for i, t := range refs {
+	var all upstream.Union
+	for _, t := range refs {
 		if s.isRoot() {
-			parts[i] = s.w.root.upstream(g, s, t).WithoutRules()
+			all.Add(s.w.root.upstream(g, s, t).WithoutRules())
 		} else {
-			parts[i] = s.upstreamInModule(g, t).WithoutRules()
+			all.Add(s.upstreamInModule(g, t).WithoutRules())
 		}
 	}
-	return upstream.Join(parts...)
+	return all.Set()
+}
+
+// upstreamOfValue returns what a variable or a local names. Most references are to those, so the scope has a list of its own for the answers.
+func (s *scope) upstreamOfValue(g *upstream.Gatherer, n *named) upstream.Set {
+	if s.behind == nil {
+		s.behind = make([]*upstream.Set, len(s.values))
+	}
+	return upstream.Once(&s.behind[n.slot], func() upstream.Set { return n.node.upstream(g, s) })
 }
 
 func (s *scope) upstreamInModule(g *upstream.Gatherer, t hcl.Traversal) upstream.Set {
-	switch m, root, name := s.module, t.RootName(), addrs.NameAt(t, 1); {
-	case root == "var" && m.variables[name] != nil:
-		return g.From(namedValue{s, m.variables[name].node})
-	case root == "local" && m.locals[name] != nil:
-		return g.From(namedValue{s, m.locals[name].node})
-	case root == "module" && m.child[name] != nil:
+	if n := s.module.value(t); n != nil {
+		return s.upstreamOfValue(g, n)
+	}
+	if name := addrs.NameAt(t, 1); t.RootName() == "module" && s.module.child[name] != nil {
 		c := s.call(name)
 		if output, _, _ := static.OutputNamed(c.module.Call, t); output != "" {
 			return g.From(callOutput{c, output})

@@ -41,6 +41,8 @@ type Graph struct {
 	ignoredFiles []string
 	// faults keep the graph from being walked.
 	faults hcl.Diagnostics
+	// passed is all that the walks share and change.
+	passed partial.Passed
 }
 
 // root is what stands at the top of a graph: a [RegistryGraph] or a [ModuleGraph].
@@ -118,6 +120,18 @@ func (m *module) name(table map[string]*named, name string, n valueNode) (slot i
 	table[name] = &named{n, m.slots}
 	m.slots++
 	return m.slots - 1
+}
+
+// value returns the variable or the local that a reference names, or nil.
+func (m *module) value(t hcl.Traversal) *named {
+	switch t.RootName() {
+	case "var":
+		return m.variables[addrs.NameAt(t, 1)]
+	case "local":
+		return m.locals[addrs.NameAt(t, 1)]
+	default:
+		return nil
+	}
 }
 
 // outputNode returns the node of an output or, for a call that is never inlined, the call's.

@@ -250,7 +250,7 @@ func (c *callState) Upstream(g *upstream.Gatherer) upstream.Set {
 			parts = append(parts, g.From(inner))
 		}
 		for _, v := range s.module.Variables {
-			parts = append(parts, g.From(namedValue{s, s.module.variables[v.Name].node}))
+			parts = append(parts, s.upstreamOfValue(g, s.module.variables[v.Name]))
 		}
 		for _, v := range s.values {
 			parts = append(parts, g.Behind(v.Deps()))

@@ -75,8 +75,9 @@ func (*emit) add(w *walk, name string, blocks []*generated, printAll func([]*gen
 	w.result.Files = append(w.result.Files, f)
 }
 
-func printNative(blocks []*generated) (out []byte) {
-	ends := make([]int, len(blocks))
+func printNative(blocks []*generated) []byte {
+	const usualBlock = 512
+	out, ends := make([]byte, 0, usualBlock*len(blocks)), make([]int, len(blocks))
 	for i, b := range blocks {
 		out = syntax.AppendSeparated(out, b.Item)
 		ends[i] = len(out)

@@ -162,7 +162,7 @@ func (c *callState) expandEntry() {
 		items = w.Inputs.Items(entry)
 	}
 	for _, item := range items {
-		at := c.parent.site()
+		at := c.parent.newSite()
 		at.item = item
 		holds, why, decided := at.holds(entry.Condition, "An entry's condition")
 		instance := &Instance{Entry: m.Call.Name, Prefix: entry.Rename, HoldsData: entry.Data.Any() && !w.Inputs.IsPreview(), Unique: map[string][]string{}, Range: m.Call.Range}
@@ -193,7 +193,7 @@ func (c *callState) addInstance(instance *Instance, item *registry.Item, why *pa
 	s := enter(m, c.parent, addrs.Step{Call: instance.Prefix})
 	s.item, s.instance = item, instance
 	for _, change := range m.Entry.Ignored {
-		at := c.parent.site()
+		at := c.parent.newSite()
 		at.item = item
 		if holds, _, _ := at.holds(change.Condition, "The condition of ignore_changes"); holds {
 			s.ignored = append(s.ignored, assets.Edit{Resource: change.Resource.Under(s.steps), Ignore: change.Argument})

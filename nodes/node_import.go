@@ -41,7 +41,7 @@ func (im rootImport) write(root *scope) {
 		if elements, form := root.bind(root.site().Eval(forEach.Expr), "", "import", forEach.Range).Instances(); form != partial.Undecided {
 			single := static.Without(im.rest, "for_each")
 			for _, element := range elements {
-				at := root.site()
+				at := root.newSite()
 				at.round = instances.EachRound(element)
 				im.writeOne(at, single)
 			}

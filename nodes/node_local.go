@@ -126,7 +126,7 @@ func (n *registryLocal) read(s *site, b *registry.Binding) partial.Value {
 }
 
 func (n *registryLocal) value(root *scope, key localFor) localValue {
-	at := root.site()
+	at := root.newSite()
 	at.item, at.own = key.item, key.own
 	omitted := n.graph.omits(at, n.Expr)
 	v := at.Eval(n.Expr)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfexpand/tfexpand/configs"
+	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/block"
 	"github.com/tfexpand/tfexpand/nodes/internal/partial"
 	"github.com/tfexpand/tfexpand/nodes/internal/report"
@@ -56,13 +57,14 @@ func (n *output) upstream(g *upstream.Gatherer, s *scope) upstream.Set {
 }
 
 func (n *output) evaluate(w *walk) {
+	preconditions := lists.Map(n.Preconditions, func(c *configs.Condition) condition { return condition{Condition: c} })
 	for _, s := range w.scopes[n.module.id] {
 		at := s.site()
 		if n.mapped {
 			at = s.caller()
 		}
 		rules := &block.Rules{}
-		if !checkConditions(at, n.Preconditions, n.Name, report.Complaint{Summary: "Precondition not met", At: n.at}, rules) {
+		if !checkConditions(at, preconditions, n.Name, report.Complaint{Summary: "Precondition not met", At: n.at}, rules) {
 			s.values[n.slot] = report.Broken()
 			continue
 		}

@@ -137,10 +137,11 @@ func (r *resource) evaluate(w *walk) {
 
 // render writes the block of the resource's i-th instance, or the one block of all its instances.
 func (r *resource) render(state *resourceState, b *generated, i int) {
-	s, at := state.scope, state.scope.site()
+	s, at := state.scope, state.scope.newSite()
 	at.self = r.facts
 	body := at.body(b)
 	body.View, body.Checked = r.view, providers.Validates(r.Addr.Type)
+	body.Uses = make([]*partial.Deps, 0, 2*len(r.Block.Body))
 	var head []*syntax.Item
 	if state.unrolled || state.Argument == nil {
 		at.round, body.Unsure = state.Rounds[i], r.enabled != nil
@@ -162,7 +163,7 @@ func (r *resource) render(state *resourceState, b *generated, i int) {
 	if len(head) > 0 && len(b.Item.Body) > 0 {
 		b.Item.Body[0].Gap = true
 	}
-	b.Item.Body = append(head, b.Item.Body...)
+	b.Item.Body = slices.Insert(b.Item.Body, 0, head...)
 	for _, edit := range s.editsOf(b.Origin) {
 		edit.Apply(b.Item, r.Resource)
 	}

@@ -30,7 +30,36 @@ type variable struct {
 	refs []hcl.Traversal
 	// own are the validations that name nothing else. The others are a node of
 	// their own, as what they name may come from this variable.
-	own, shared []*configs.Condition
+	own, shared []condition
+}
+
+// condition is a validation or a precondition.
+type condition struct {
+	*configs.Condition
+	// pure says that its test depends on nothing but inputs, which name variables and locals.
+	pure   bool
+	inputs []hcl.Traversal
+}
+
+func newCondition(c *configs.Condition) condition {
+	inputs, pure := static.PureInputs(c.Test)
+	return condition{c, pure, inputs}
+}
+
+// test evaluates the condition, unless it is known to hold for the same inputs.
+func (c condition) test(at *site) partial.Value {
+	if !c.pure {
+		return at.Eval(c.Test)
+	}
+	inputs := make([]partial.Value, 0, 4)
+	for _, t := range c.inputs {
+		declared := at.module.value(t)
+		if declared == nil {
+			return at.Eval(c.Test)
+		}
+		inputs = append(inputs, at.values[declared.slot])
+	}
+	return at.Test(c.Test, inputs, &at.w.passed)
 }
 
 // validation checks a variable against other things in its module.
@@ -49,9 +78,9 @@ func declareVariable(b *builder, m *module, v *configs.Variable) {
 	}
 	for _, c := range v.Validations {
 		if slices.ContainsFunc(static.References(c.Test, c.Message), func(t hcl.Traversal) bool { return t.RootName() != "var" || addrs.NameAt(t, 1) != v.Name }) {
-			n.shared = append(n.shared, c)
+			n.shared = append(n.shared, newCondition(c))
 		} else {
-			n.own = append(n.own, c)
+			n.own = append(n.own, newCondition(c))
 		}
 	}
 	if b.add(n); len(n.shared) > 0 {
@@ -78,7 +107,10 @@ func (n *variable) evaluate(w *walk) {
 		given, fixed := w.Variables[n.Name]
 		switch {
 		case !s.isRoot() && n.argument != nil:
-			n.assign(s, s.caller().Eval(n.argument.Expr))
+			if s.arguments == nil {
+				s.arguments = s.caller()
+			}
+			n.assign(s, s.arguments.Eval(n.argument.Expr))
 		case !s.isRoot():
 			n.assign(s, partial.Known(n.Default))
 		case fixed:
@@ -153,14 +185,16 @@ func (n *variable) convert(s *scope, v partial.Value) partial.Value {
 	return partial.Convert(v, n.Constraint, n.Defaults)
 }
 
-func (n *variable) check(s *scope, conditions []*configs.Condition, late *block.Rules) bool {
+func (n *variable) check(s *scope, conditions []condition, late *block.Rules) bool {
 	return checkConditions(s.site(), conditions, n.Name, report.Complaint{Summary: "Invalid value", At: n.at, About: s.values[n.slot]}, late)
 }
 
 func (n *validation) connect(b *builder) {
 	b.dag.Connect(n.variable, n, "")
 	b.imply(n, n.variable)
-	b.connect(n, n.module, static.ConditionReferences(n.variable.shared))
+	for _, c := range n.variable.shared {
+		b.connect(n, n.module, static.References(c.Test, c.Message))
+	}
 }
 
 func (n *validation) evaluate(w *walk) {
@@ -172,10 +206,10 @@ func (n *validation) evaluate(w *walk) {
 }
 
 // checkConditions reports the conditions on a variable or an output that are not met, and adds those that only Terraform can decide to late.
-func checkConditions(at *site, conditions []*configs.Condition, name string, how report.Complaint, late *block.Rules) (ok bool) {
+func checkConditions(at *site, conditions []condition, name string, how report.Complaint, late *block.Rules) (ok bool) {
 	ok = true
 	for _, c := range conditions {
-		test := at.Eval(c.Test)
+		test := c.test(at)
 		switch holds, decided := test.Truth(); {
 		case !at.w.Succeeds(test):
 			ok = false
@@ -183,7 +217,7 @@ func checkConditions(at *site, conditions []*configs.Condition, name string, how
 			late.Late = append(late.Late, lateCondition(at.scope, test, at.Eval(c.Message), name, c.Range))
 		case !holds:
 			ok = false
-			at.w.AddUnmet(&at.Evaluator, c, test, how)
+			at.w.AddUnmet(&at.Evaluator, c.Condition, test, how)
 		}
 	}
 	return ok

@@ -22,6 +22,7 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/render"
 	"github.com/tfexpand/tfexpand/nodes/internal/report"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
+	"github.com/tfexpand/tfexpand/nodes/internal/upstream"
 )
 
 // scope is one instance of a module.
@@ -41,8 +42,13 @@ type scope struct {
 	// existence is what made this instance, and dependsOn what the calls around it were told to wait for.
 	existence, dependsOn *partial.Deps
 
-	memo      partial.Memo
-	values    []partial.Value
+	// top is what site has returned, and arguments the place where the variables evaluate theirs.
+	top, arguments *site
+
+	memo   partial.Memo
+	values []partial.Value
+	// behind has what each of the values names, once that has been gathered.
+	behind    []*upstream.Set
 	resources []*resourceState
 	calls     []*callState
 	rules     map[*variable]*block.Rules
@@ -128,8 +134,16 @@ func (s *scope) output(name string, at hcl.Range) partial.Value {
 	}
 }
 
-// site returns a place in the module to evaluate at.
+// site returns the place at the top of the module. A registry's expressions leave notes in theirs, so there each gets a new one.
 func (s *scope) site() *site {
+	if s.top == nil || s.isRoot() {
+		s.top = s.newSite()
+	}
+	return s.top
+}
+
+// newSite returns a place in the module that the caller may change.
+func (s *scope) newSite() *site {
 	at := &site{scope: s}
 	at.Scope, at.Budget, at.Memo = at, s.w.budget, &s.memo
 	return at
@@ -137,7 +151,7 @@ func (s *scope) site() *site {
 
 // caller returns the place of the call's arguments.
 func (s *scope) caller() *site {
-	at := s.parent.site()
+	at := s.parent.newSite()
 	at.round, at.item, at.own = s.round, s.item, s
 	return at
 }
@@ -254,9 +268,11 @@ func (s *site) Resolve(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 }
 
 func (s *site) resolveInModule(t hcl.Traversal) (partial.Value, hcl.Traversal) {
-	root, name := t.RootName(), addrs.NameAt(t, 1)
 	m := s.module
-	switch {
+	if n := m.value(t); n != nil {
+		return s.values[n.slot], t[2:]
+	}
+	switch root, name := t.RootName(), addrs.NameAt(t, 1); {
 	case root == "count" || root == "each" || root == "self" && s.self == nil:
 		return partial.Fail(diag.Error(t.SourceRange(), "Reference out of place", "%q has no meaning here. It needs a block with count or for_each, or for self, a resource.", root)), nil
 	case root == "self":
@@ -265,10 +281,6 @@ func (s *site) resolveInModule(t hcl.Traversal) (partial.Value, hcl.Traversal) {
 		return partial.Known(cty.StringVal(s.w.needs.PathModule(m.Use))), t[2:]
 	case root == "path" && name != "", (root == "terraform" || root == "tofu") && name == "workspace":
 		return instances.LateName(root+"."+name, cty.String).SeenByValidate(), t[2:]
-	case root == "var" && m.variables[name] != nil:
-		return s.values[m.variables[name].slot], t[2:]
-	case root == "local" && m.locals[name] != nil:
-		return s.values[m.locals[name].slot], t[2:]
 	case root == "module" && m.child[name] != nil:
 		return s.call(name).resolve(t)
 	}

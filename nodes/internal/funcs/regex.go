@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tfexpand/tfexpand/configs/lists"
 )
@@ -22,6 +23,12 @@ var (
 
 const maxPatterns = 1000
 
+// noMatch is the library's error for that, which it would compile the pattern twice more to give.
+var noMatch = sync.OnceValue(func() error {
+	_, err := stdlib.Regex(cty.StringVal("a"), cty.StringVal(""))
+	return err
+})
+
 func compile(pattern string) (*regexp.Regexp, error) {
 	if re, ok := patterns.Load(pattern); ok {
 		return re.(*regexp.Regexp), nil
@@ -34,8 +41,8 @@ func compile(pattern string) (*regexp.Regexp, error) {
 	return re, err
 }
 
-// matching defines regex or regexall on compiled patterns. Every failure is
-// left to the library's function, and so is a pattern with named groups.
+// matching defines regex or regexall on compiled patterns. A pattern that is
+// not valid, or has named groups, is left to the library's function.
 func matching(library function.Function, all bool) function.Function {
 	plain := func(pattern cty.Value) *regexp.Regexp {
 		if pattern.IsKnown() {
@@ -71,6 +78,7 @@ func matching(library function.Function, all bool) function.Function {
 				if at := re.FindStringSubmatchIndex(s); at != nil {
 					return captured(s, at), nil
 				}
+				return cty.NilVal, noMatch()
 			}
 			return library.Call(args)
 		},

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
@@ -30,7 +29,7 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 		}
 	}
 	if v.IsKnown() {
-		if val, diags := hcl.GetAttr(v.val, name, &at); !diags.HasErrors() {
+		if val, diags := hcl.GetAttr(v.val, name, new(at)); !diags.HasErrors() {
 			return computed(val, v)
 		}
 	}
@@ -58,7 +57,7 @@ func (e *Evaluator) attr(v Value, name string, at hcl.Range) Value {
 		}
 		return out.typed(cty.UnknownVal(ty))
 	}
-	val, diags := hcl.GetAttr(v.Certain(), name, &at)
+	val, diags := hcl.GetAttr(v.Certain(), name, new(at))
 	if v.shape != nil && v.failure == nil {
 		if !diags.HasErrors() {
 			diags = append(diags, diag.Error(at, "No such attribute", "This value has no attribute named %q.", name))
@@ -83,7 +82,7 @@ func (e *Evaluator) index(v, key Value, at hcl.Range) Value {
 		}
 	}
 	if allKnown(v, key) {
-		if val, diags := hcl.Index(v.val, key.val, &at); !diags.HasErrors() && val.IsWhollyKnown() {
+		if val, diags := hcl.Index(v.val, key.val, new(at)); !diags.HasErrors() && val.IsWhollyKnown() {
 			return computed(val, v, key)
 		}
 	}
@@ -99,7 +98,7 @@ func (e *Evaluator) index(v, key Value, at hcl.Range) Value {
 		return out.with(mayFail)
 	}
 	certain := key.Certain()
-	val, diags := hcl.Index(v.Certain(), certain, &at)
+	val, diags := hcl.Index(v.Certain(), certain, new(at))
 	if s := v.shape; s != nil && out.failure == nil && certain.IsKnown() && !diags.HasErrors() {
 		if i, ok := s.position(certain); ok {
 			return s.members[i].behind(out)
@@ -143,7 +142,7 @@ func (s *shape) position(key cty.Value) (int, bool) {
 	if s.keyed {
 		want = cty.String
 	}
-	key, err := convert.Convert(key, want)
+	key, err := convertPlain(key, want)
 	if err != nil || key.IsNull() || s.set {
 		return 0, false
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+	"github.com/tfexpand/tfexpand/nodes/internal/memo"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
@@ -20,8 +21,10 @@ const providerPrefix = "provider::"
 
 // invocation is a call whose arguments are evaluated.
 type invocation struct {
-	name   string
-	f      funcs.Func
+	name string
+	f    funcs.Func
+	// pure says that the function reads nothing but its arguments.
+	pure   bool
 	params []function.Parameter
 	args   []Value
 	expand bool
@@ -41,8 +44,9 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) Value {
 	}
 	c.args = e.evalAll(expr.Args)
 	spread := c.spread()
-	var found bool
-	if c.f, found = funcs.Lookup(c.name); !found {
+	c.f, c.pure = funcs.Lookup(c.name)
+	found := c.pure
+	if !c.pure {
 		c.f, found = funcs.LookupFile(c.name, e.Scope.Files(c.at))
 	}
 	if !found || c.expand {
@@ -120,7 +124,10 @@ func (e *Evaluator) invoke(c *invocation) Value {
 		}
 		e.Budget.Spend(arg.size/8, c.at)
 	}
-	val, err := c.apply(vals)
+	if c.name == "jsonencode" && !known && len(vals) == 1 {
+		vals[0] = outline(vals[0])
+	}
+	val, err := c.applyOnce(vals)
 	switch {
 	case errors.Is(err, funcs.ErrTooLarge):
 		return e.Budget.tooLarge(fmt.Sprintf("The call of %s is refused: %s.", c.name, err), c.at, depsOf(c.args))
@@ -135,6 +142,15 @@ func (e *Evaluator) invoke(c *invocation) Value {
 	default:
 		return c.approximate(val)
 	}
+}
+
+// outline returns an unknown value in place of a tuple or an object that is not wholly known.
+// That says as much about its JSON, and spares cty several visits to each member.
+func outline(val cty.Value) cty.Value {
+	if ty := val.Type(); (ty.IsObjectType() || ty.IsTupleType()) && val.IsKnown() && !val.IsWhollyKnown() {
+		return cty.UnknownVal(ty).RefineNotNull()
+	}
+	return val
 }
 
 func (e *Evaluator) result(c *invocation, val cty.Value) Value {
@@ -197,6 +213,33 @@ func (c *invocation) arityError() error {
 	default:
 		return nil
 	}
+}
+
+// returned is the result of a call.
+type returned struct {
+	val cty.Value
+	err error
+}
+
+// calls has the results of pure functions, by their names.
+var calls memo.Table[string, returned]
+
+// maxShared is the size of the largest value that is remembered for other walks.
+const maxShared = 32
+
+// applyOnce is apply, unless the same call has been made before, perhaps for another app.
+func (c *invocation) applyOnce(vals []cty.Value) (cty.Value, error) {
+	key, ok := keyOf(c.args)
+	if !ok || !c.pure {
+		return c.apply(vals)
+	}
+	out, found := calls.Get(c.name, key)
+	if !found {
+		if out.val, out.err = c.apply(vals); out.err != nil || measure(out.val, maxShared) <= maxShared {
+			calls.Put(c.name, key, out)
+		}
+	}
+	return out.val, out.err
 }
 
 func (c *invocation) apply(vals []cty.Value) (cty.Value, error) {

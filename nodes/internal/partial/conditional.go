@@ -4,7 +4,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
@@ -12,7 +11,7 @@ import (
 
 // Truth returns what a value is certain to be as a condition, if it succeeds.
 func (v Value) Truth() (truth, decided bool) {
-	val, err := convert.Convert(v.Certain(), cty.Bool)
+	val, err := convertPlain(v.Certain(), cty.Bool)
 	if err != nil || v.failure != nil || !val.IsKnown() || val.IsNull() {
 		return false, false
 	}

@@ -86,7 +86,7 @@ func (v Value) hiddenBy(arg Value) Value {
 	if arg.IsKnown() {
 		return v
 	}
-	return v.After(&Deps{hidden: &hidden{by: &arg}})
+	return v.After(&Deps{hidden: &hidden{by: new(arg)}})
 }
 
 func hiddenIn(parts []*Deps) *hidden {

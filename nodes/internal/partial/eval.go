@@ -7,9 +7,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
+	"github.com/tfexpand/tfexpand/nodes/internal/memo"
 )
 
 // Scope gives meaning to the references that an expression does not declare itself.
@@ -71,7 +73,7 @@ func (e *Evaluator) Eval(expr hclsyntax.Expression) Value {
 func (e *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return e.checked(derived(expr.Val, 0), expr.Range())
+		return e.checked(derived(expr.Val, 0), expr.SrcRange)
 	case *hclsyntax.ParenthesesExpr:
 		return e.Eval(expr.Expression)
 	case *hclsyntax.TemplateWrapExpr:
@@ -105,6 +107,10 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.ForExpr:
 		return e.loop(expr)
 	case *hclsyntax.TemplateExpr:
+		if text, ok := plainText(expr); ok {
+			e.Budget.charge(1)
+			return e.text(derived(text, 0))
+		}
 		return e.text(template(e.evalAll(expr.Parts), expr.Range()))
 	case *hclsyntax.TemplateJoinExpr:
 		return e.text(joined(e.Eval(expr.Tuple), expr.Range()))
@@ -185,6 +191,45 @@ func (e *Evaluator) remembered(expr hclsyntax.Expression) Value {
 	}
 	e.outermost = min(outer, e.outermost)
 	return v
+}
+
+// Passed has the conditions that have held, with the steps that each took. It serves any number of walks at once.
+type Passed = memo.Table[hclsyntax.Expression, int]
+
+// Test is Eval for a condition that reads only these inputs, and calls only pure functions.
+// If it has held for the same inputs before, the result is a plain true, with nothing behind it.
+func (e *Evaluator) Test(condition hclsyntax.Expression, inputs []Value, passed *Passed) Value {
+	key, ok := keyOf(inputs)
+	if !ok {
+		return e.Eval(condition)
+	}
+	// The limit must not depend on which app came first.
+	if steps, found := passed.Get(condition, key); found && e.Budget.steps+steps < maxSteps {
+		e.Budget.charge(steps)
+		return Value{val: cty.True, size: 1}
+	}
+	before := e.Budget.steps
+	v := e.Eval(condition)
+	if holds, _ := v.Truth(); holds && v.IsKnown() && e.Budget.Exceeded == nil {
+		passed.Put(condition, key, e.Budget.steps-before)
+	}
+	return v
+}
+
+// keyOf reports false unless the values are all known, small and not sensitive.
+func keyOf(values []Value) (key memo.Key, ok bool) {
+	for i := range values {
+		if values[i].has(late|secrecy|declaredSecret) || values[i].size > maxShared {
+			return nil, false
+		}
+	}
+	key = make(memo.Key, 0, 64)
+	for i := range values {
+		if key, ok = key.With(values[i].val); !ok {
+			return nil, false
+		}
+	}
+	return key, true
 }
 
 // variable reads the variable at a position, and notes that the expression at hand depends on it.

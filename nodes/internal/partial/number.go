@@ -19,7 +19,7 @@ var errHugeNumber = errors.New("a number may have about 1,200 digits")
 // checked refuses a number that is too large to compute with. Infinity, as from 1 / 0, is not.
 func (e *Evaluator) checked(v Value, at hcl.Range) Value {
 	val := v.Certain()
-	if val.Type() == cty.Number && val.IsKnown() && !val.IsNull() && !val.AsBigFloat().IsInf() && funcs.CheckNumber(val) != nil {
+	if val.Type() == cty.Number && val.IsKnown() && !val.IsNull() && funcs.CheckNumber(val) != nil && !val.AsBigFloat().IsInf() {
 		return e.hugeNumber(v, at)
 	}
 	return v
@@ -92,6 +92,9 @@ func convertPlain(val cty.Value, ty cty.Type) (cty.Value, error) {
 		if i, whole := wholeNumber(val); whole && i != 0 {
 			return cty.StringVal(strconv.Itoa(i)), nil
 		}
+	}
+	if ty.IsPrimitiveType() && val.Type() == ty {
+		return val, nil
 	}
 	return convert.Convert(val, ty)
 }

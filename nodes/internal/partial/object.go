@@ -1,6 +1,8 @@
 package partial
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -23,12 +25,13 @@ func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) Value {
 }
 
 func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) Value {
-	keys, values := make([]Value, len(expr.Items)), make([]Value, len(expr.Items))
-	var b objectBuilder
+	// Most objects are small enough for these two to stay on the stack.
+	keys, values := make([]Value, 0, 8), make([]Value, 0, 8)
+	b := objectBuilder{keys: make([]string, 0, len(expr.Items)), members: make([]Value, 0, len(expr.Items))}
 	var invalid *hcl.Diagnostic
 	decided := true
 	for i, item := range expr.Items {
-		keys[i], values[i] = e.Eval(item.KeyExpr), e.Eval(item.ValueExpr)
+		keys, values = append(keys, e.Eval(item.KeyExpr)), append(values, e.Eval(item.ValueExpr))
 		if name, ok := keys[i].name(); ok {
 			b.set(name, values[i])
 			continue
@@ -42,7 +45,7 @@ func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) Value {
 	if decided && allKnown(keys...) && !b.lostFailure {
 		return b.object().After(all.deps).sensitiveIf(all.has(secret))
 	}
-	out := residual(&syntax.Object{Keys: exprsOf(keys), Values: exprsOf(values)}, all, Tuple(values))
+	out := residual(&syntax.Object{Keys: exprsOf(keys), Values: exprsOf(values)}, all, Tuple(slices.Clone(values)))
 	switch {
 	case invalid != nil:
 		return out.failed(invalid)
@@ -75,8 +78,9 @@ func (v Value) sensitiveIf(marked bool) Value {
 
 // objectBuilder collects members, of which the last with a key wins.
 type objectBuilder struct {
-	keys      []string
-	members   []Value
+	keys    []string
+	members []Value
+	// positions is nil while the keys are few.
 	positions map[string]int
 	lost      *Deps
 	// lostFailure records that a member which lost might have failed.
@@ -84,17 +88,17 @@ type objectBuilder struct {
 }
 
 func (b *objectBuilder) set(key string, member Value) {
-	if i, taken := b.positions[key]; taken {
+	if i := positionOf(key, b.keys, b.positions); i >= 0 {
 		b.lostFailure = b.lostFailure || b.members[i].fallible()
 		b.lost = Join(b.lost, unused(b.members[i].deps))
 		b.members[i] = member
 		return
 	}
-	if b.positions == nil {
-		b.positions = map[string]int{}
+	if b.keys, b.members = append(b.keys, key), append(b.members, member); b.positions == nil {
+		b.positions = positionsOf(b.keys)
+	} else {
+		b.positions[key] = len(b.keys) - 1
 	}
-	b.positions[key] = len(b.keys)
-	b.keys, b.members = append(b.keys, key), append(b.members, member)
 }
 
 func (b *objectBuilder) object() Value {

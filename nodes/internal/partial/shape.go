@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
@@ -43,14 +44,19 @@ func Object(keys []string, members []Value) Value {
 }
 
 func keyedShape(keys []string, members []Value) *shape {
-	s := &shape{keyed: true, keys: keys, members: members}
-	if len(keys) > 16 {
-		s.positions = make(map[string]int, len(keys))
-		for i, key := range keys {
-			s.positions[key] = i
-		}
+	return &shape{keyed: true, keys: keys, members: members, positions: positionsOf(keys)}
+}
+
+// positionsOf returns nil for so few keys that a search is faster.
+func positionsOf(keys []string) map[string]int {
+	if len(keys) <= 16 {
+		return nil
 	}
-	return s
+	positions := make(map[string]int, len(keys))
+	for i, key := range keys {
+		positions[key] = i
+	}
+	return positions
 }
 
 func container(val cty.Value, s *shape) Value {
@@ -113,11 +119,13 @@ func exprsOf(values []Value) []syntax.Expr {
 }
 
 // find returns a key's position, or -1.
-func (s *shape) find(key string) int {
-	if s.positions == nil {
-		return slices.Index(s.keys, key)
+func (s *shape) find(key string) int { return positionOf(key, s.keys, s.positions) }
+
+func positionOf(key string, keys []string, positions map[string]int) int {
+	if positions == nil {
+		return slices.Index(keys, key)
 	}
-	if i, ok := s.positions[key]; ok {
+	if i, ok := positions[key]; ok {
 		return i
 	}
 	return -1
@@ -219,7 +227,7 @@ func (v Value) step(s *shape, i int) Value {
 }
 
 func attribute(from syntax.Expr, key string) syntax.Expr {
-	if hclsyntax.ValidIdentifier(key) {
+	if addrs.IsPlainName(key) || hclsyntax.ValidIdentifier(key) {
 		return &syntax.Attr{Object: from, Name: key}
 	}
 	return &syntax.Index{Collection: from, Key: syntax.Text(key)}

@@ -10,6 +10,15 @@ import (
 	"github.com/tfexpand/tfexpand/nodes/internal/syntax"
 )
 
+// plainText returns the value of a quoted string that has no interpolation.
+func plainText(expr *hclsyntax.TemplateExpr) (cty.Value, bool) {
+	if !expr.IsStringLiteral() {
+		return cty.NilVal, false
+	}
+	val := expr.Parts[0].(*hclsyntax.LiteralValueExpr).Val
+	return val, val.Type() == cty.String && !val.IsMarked() && val.IsKnown() && !val.IsNull()
+}
+
 func template(parts []Value, at hcl.Range) Value {
 	whole := residual(nil, parts...)
 	if whole.size > maxSize {

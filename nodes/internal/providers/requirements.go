@@ -159,7 +159,7 @@ func allOf(constraints []string) string {
 	var parts []string
 	var lowest *version.Version
 	at := -1
-	for part := range strings.SplitSeq(strings.Join(constraints, ","), ",") {
+	for part := range strings.SplitSeq(strings.Join(lists.Distinct(constraints), ","), ",") {
 		part = strings.TrimSpace(part)
 		text, bounds := strings.CutPrefix(part, ">=")
 		bound, err := version.NewVersion(strings.TrimSpace(text))

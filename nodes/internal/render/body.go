@@ -69,8 +69,7 @@ func (b *Body) Block(source *configs.Item, path string) *syntax.Item {
 }
 
 func (b *Body) content(source *configs.Item, path string) []*syntax.Item {
-	var items []*syntax.Item
-	gap := false
+	items, gap := make([]*syntax.Item, 0, len(source.Body)), false
 	for _, item := range source.Body {
 		b.Target.JSON = b.Target.JSON || item.JSON
 		start := len(items)

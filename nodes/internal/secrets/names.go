@@ -8,21 +8,29 @@ import (
 
 // splitName splits a name, whether it is written a_b, A-B or aB.
 func splitName(name string) []string {
-	var spaced []rune
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsLower(previous) && unicode.IsUpper(r) {
-			spaced = append(spaced, ' ')
+	if strings.ContainsFunc(name, unicode.IsUpper) {
+		var spaced strings.Builder
+		previous := ' '
+		for _, r := range name {
+			if unicode.IsLower(previous) && unicode.IsUpper(r) {
+				spaced.WriteByte(' ')
+			}
+			spaced.WriteRune(r)
+			previous = r
 		}
-		spaced, previous = append(spaced, unicode.ToLower(r)), r
+		name = spaced.String()
 	}
-	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // lastWords returns a name's last word, and the one before it.
-func lastWords(name string) (before, last string) {
-	all := append([]string{"", ""}, splitName(name)...)
-	return all[len(all)-2], all[len(all)-1]
+func lastWords(name string) (before, last string) { return lastTwo(splitName(name)) }
+
+func lastTwo(words []string) (before, last string) {
+	for _, word := range words {
+		before, last = last, word
+	}
+	return before, last
 }
 
 // variants are words that tell one credential from another, or say how it is written.
@@ -38,7 +46,7 @@ func isCredential(name string) bool {
 	for len(all) > 1 && slices.Contains(variants, all[len(all)-1]) {
 		all = all[:len(all)-1]
 	}
-	before, last := lastWords(strings.Join(all, "_"))
+	before, last := lastTwo(all)
 	if strings.HasSuffix(last, "password") { // as in PGPASSWORD
 		return true
 	}

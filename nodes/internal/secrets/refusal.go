@@ -49,8 +49,11 @@ type Origins struct {
 
 // Refusal returns the error for a binding that would write a secret which git cannot see, or nil.
 func (f *Findings) Refusal(b *registry.Binding, r registry.InputValue, from Origins) *hcl.Diagnostic {
+	if !f.Writes(b) {
+		return nil
+	}
 	use := f.Binding(b, r.Value)
-	if use == nil || !f.Writes(b) {
+	if use == nil {
 		return nil
 	}
 	var what string

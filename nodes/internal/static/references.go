@@ -10,6 +10,7 @@ import (
 	"github.com/tfexpand/tfexpand/configs"
 	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/lists"
+	"github.com/tfexpand/tfexpand/nodes/internal/funcs"
 )
 
 // References lists what expressions name. Any of them may be nil.
@@ -28,19 +29,43 @@ func isTypeIn(expr hclsyntax.Expression, t hcl.Traversal) bool {
 	if len(t) > 1 || !slices.Contains([]string{"string", "number", "bool", "any"}, t.RootName()) {
 		return false
 	}
-	return hasCall(expr, "convert", func(args []hclsyntax.Expression) bool {
-		return len(args) == 2 && args[1].Range().Overlaps(t.SourceRange())
+	found := false
+	eachCall(expr, func(name string, args []hclsyntax.Expression) {
+		found = found || name == "convert" && len(args) == 2 && args[1].Range().Overlaps(t.SourceRange())
+	})
+	return found
+}
+
+// eachCall visits the calls of functions in an expression.
+func eachCall(expr hclsyntax.Expression, visit func(name string, args []hclsyntax.Expression)) {
+	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := n.(*hclsyntax.FunctionCallExpr); ok {
+			visit(strings.TrimPrefix(call.Name, "core::"), call.Args)
+		}
+		return nil
 	})
 }
 
-// hasCall reports whether an expression calls a built-in function with arguments that match.
-func hasCall(expr hclsyntax.Expression, name string, match func([]hclsyntax.Expression) bool) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
-		call, ok := n.(*hclsyntax.FunctionCallExpr)
-		found = found || ok && strings.TrimPrefix(call.Name, "core::") == name && match(call.Args)
-		return nil
+// maxInputs is more than a condition that is worth remembering names.
+const maxInputs = 16
+
+// PureInputs returns a reference to each variable and local that an expression names, and reports whether its value depends on nothing else.
+func PureInputs(expr hclsyntax.Expression) (inputs []hcl.Traversal, pure bool) {
+	for _, t := range References(expr) {
+		root, name := t.RootName(), addrs.NameAt(t, 1)
+		if root != "var" && root != "local" || len(inputs) == maxInputs {
+			return nil, false
+		}
+		if !slices.ContainsFunc(inputs, func(other hcl.Traversal) bool { return other.RootName() == root && addrs.NameAt(other, 1) == name }) {
+			inputs = append(inputs, t)
+		}
+	}
+	pure = true
+	eachCall(expr, func(name string, _ []hclsyntax.Expression) {
+		_, found := funcs.Lookup(name)
+		pure = pure && (found || name == "try" || name == "can")
 	})
-	return found
+	return inputs, pure
 }
 
 // ConditionReferences lists what the tests and the messages of conditions name.
@@ -130,8 +155,8 @@ func OutputNamed(call *configs.Call, t hcl.Traversal) (name string, key addrs.Ke
 	return name, key, rest[1:]
 }
 
-// CallsFunction reports whether anything in a module's own files calls a built-in function.
-func CallsFunction(m *configs.Module, name string) bool {
+// CallsFunction reports whether anything in a module's own files calls one of the built-in functions.
+func CallsFunction(m *configs.Module, names ...string) bool {
 	var calls func(*configs.Item) bool
 	calls = func(item *configs.Item) bool {
 		switch {
@@ -140,7 +165,9 @@ func CallsFunction(m *configs.Module, name string) bool {
 		case item.IsBlock():
 			return slices.ContainsFunc(item.Body, calls)
 		default:
-			return hasCall(item.Expr, name, func([]hclsyntax.Expression) bool { return true })
+			found := false
+			eachCall(item.Expr, func(name string, _ []hclsyntax.Expression) { found = found || slices.Contains(names, name) })
+			return found
 		}
 	}
 	items := slices.Concat(m.Locals, m.Checks, m.Imports, m.Opaque)

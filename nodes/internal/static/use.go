@@ -23,7 +23,7 @@ type Use struct {
 
 // NewUse returns the use of a module by a call, or of the root if both caller and call are nil.
 func NewUse(m *configs.Module, caller *Use, call *configs.Call) *Use {
-	templates := len(m.Requirements) > 0 && (CallsFunction(m, "templatefile") || CallsFunction(m, "templatestring"))
+	templates := len(m.Requirements) > 0 && CallsFunction(m, "templatefile", "templatestring")
 	return &Use{Module: m, Caller: caller, Call: call, Templates: templates}
 }
 

@@ -96,11 +96,7 @@ func (p *printer) body(out []byte, items []*Item, indent string) []byte {
 			continue
 		}
 		out = append(p.comments(out, item.Comments, indent), indent...)
-		line := lines[i].String()
-		if isTall(line) {
-			line = indented(line, indent)
-		}
-		out = append(append(out, line...), '\n')
+		out = append(lines[i].appendTo(out, indent), '\n')
 	}
 	return out
 }

@@ -13,6 +13,9 @@ const (
 	objectWidth = 60
 )
 
+// scratch is the size of a buffer that holds most expressions, and that needs no allocation.
+const scratch = 1024
+
 func isTall(text string) bool { return strings.Contains(text, "\n") }
 
 func (p *printer) fits(width int, parts ...string) bool {
@@ -22,32 +25,26 @@ func (p *printer) fits(width int, parts ...string) bool {
 	return p.oneLine || width >= 0 && !slices.ContainsFunc(parts, isTall)
 }
 
-// indented moves all lines but the first. Empty lines, which are a heredoc's, stay empty.
-func indented(text, by string) string {
-	if !strings.Contains(text, "\n\n") && !strings.HasSuffix(text, "\n") {
-		return strings.ReplaceAll(text, "\n", "\n"+by)
-	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines[1:] {
-		if line != "" {
-			lines[i+1] = by + line
+// appendIndented moves all lines but the first. Empty lines, which are a heredoc's, stay empty.
+func appendIndented(out []byte, text, by string) []byte {
+	for {
+		line, rest, more := strings.Cut(text, "\n")
+		if out, text = append(out, line...), rest; !more {
+			return out
+		}
+		if out = append(out, '\n'); rest != "" && rest[0] != '\n' {
+			out = append(out, by...)
 		}
 	}
-	return strings.Join(lines, "\n")
 }
 
 // stack puts each line between the brackets, one level deeper.
 func stack(open string, lines []string, suffix, closing string) string {
-	var b strings.Builder
-	b.WriteString(open)
+	out := append(make([]byte, 0, scratch), open...)
 	for _, line := range lines {
-		b.WriteString("\n  ")
-		b.WriteString(indented(line, "  "))
-		b.WriteString(suffix)
+		out = append(appendIndented(append(out, "\n  "...), line, "  "), suffix...)
 	}
-	b.WriteByte('\n')
-	b.WriteString(closing)
-	return b.String()
+	return string(append(append(out, '\n'), closing...))
 }
 
 func (p *printer) tuple(e *Tuple, view View) string {
@@ -70,18 +67,15 @@ func (p *printer) object(e *Object, view View, spread bool) string {
 		width += len(pairs[i].name) + len(" = , ") + len(pairs[i].value)
 		tall = tall || isTall(pairs[i].value)
 	}
-	lines := make([]string, len(pairs))
 	if p.oneLine || !spread && !tall && width <= objectWidth {
-		for i, pair := range pairs {
-			lines[i] = pair.name + " = " + pair.value
-		}
-		return "{ " + strings.Join(lines, ", ") + " }"
+		return "{ " + strings.Join(lists.Map(pairs, func(a assignment) string { return a.name + " = " + a.value }), ", ") + " }"
 	}
 	align(pairs)
-	for i, pair := range pairs {
-		lines[i] = pair.String()
+	out := append(make([]byte, 0, scratch), '{')
+	for _, pair := range pairs {
+		out = pair.appendTo(append(out, "\n  "...), "  ")
 	}
-	return stack("{", lines, "", "}")
+	return string(append(out, "\n}"...))
 }
 
 func (p *printer) key(e Expr) string {
@@ -121,8 +115,10 @@ type assignment struct {
 	padding int
 }
 
-func (a assignment) String() string {
-	return a.name + strings.Repeat(" ", a.padding) + " = " + a.value
+// appendTo writes it, with its further lines indented.
+func (a assignment) appendTo(out []byte, indent string) []byte {
+	out = append(appendIndented(out, a.name, indent), strings.Repeat(" ", a.padding)...)
+	return appendIndented(append(out, " = "...), a.value, indent)
 }
 
 // align lines up the signs as "terraform fmt" does: in each run of neighbours

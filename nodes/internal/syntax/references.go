@@ -1,37 +1,35 @@
 package syntax
 
+import "github.com/tfexpand/tfexpand/configs/lists"
+
 // Symbols returns the blocks that the local's value names, directly or through other locals.
 func (l *Local) Symbols() []*Symbol {
-	if l.scanned {
-		return l.symbols
+	if !l.scanned {
+		l.scanned = true
+		var found symbols
+		found.scan(l.Value, Exact)
+		l.symbols = found.List
 	}
-	l.scanned = true
-	seen := map[*Symbol]bool{}
-	add := func(symbols ...*Symbol) {
-		for _, s := range symbols {
-			if !seen[s] {
-				seen[s] = true
-				l.symbols = append(l.symbols, s)
-			}
-		}
-	}
-	var scan func(Expr, View)
-	scan = func(e Expr, _ View) {
-		e = unconvert(e, Exact)
-		switch e := e.(type) {
-		case *Symbol:
-			add(e)
-		case *Attr:
-			if e.Output != nil {
-				add(e.Output)
-			}
-		case *Local:
-			add(e.Symbols()...)
-		}
-		eachChild(e, Exact, scan)
-	}
-	scan(l.Value, Exact)
 	return l.symbols
+}
+
+// symbols collects the blocks that expressions name.
+type symbols struct{ lists.Ordered[*Symbol] }
+
+func (s *symbols) scan(e Expr, _ View) {
+	switch e = unconvert(e, Exact); e := e.(type) {
+	case *Literal:
+		return
+	case *Symbol:
+		s.Add(e)
+	case *Attr:
+		if e.Output != nil {
+			s.Add(e.Output)
+		}
+	case *Local:
+		s.Add(e.Symbols()...)
+	}
+	eachChild(e, Exact, s.scan)
 }
 
 // Refers reports whether an expression is sure to be written with a reference in it.
@@ -60,9 +58,9 @@ func (l *Local) refers() bool {
 
 // SymbolsOf returns the blocks that an item names, directly or through locals.
 func SymbolsOf(item *Item) []*Symbol {
-	var all Tuple
-	item.EachExpr(func(e Expr, _ View) { all.Items = append(all.Items, e) })
-	return (&Local{Value: &all}).Symbols()
+	var found symbols
+	item.EachExpr(found.scan)
+	return found.List
 }
 
 // IsClosed reports whether an expression outside any dynamic block could stand in a local.

@@ -74,7 +74,7 @@ func (p *printer) member(e Expr, view View) string {
 		marker = "EOT" + strconv.Itoa(n)
 	}
 	p.irregular = true
-	return "<<-" + marker + indented("\n"+text, "  ") + marker
+	return "<<-" + marker + string(appendIndented(nil, "\n"+text, "  ")) + marker
 }
 
 // isDocument reports a string of two or more whole lines that an indented heredoc gives back unchanged.

@@ -14,24 +14,29 @@ type Source interface {
 
 // Gatherer remembers what it has found in one walk.
 type Gatherer struct {
-	deps    map[*partial.Deps]Set
-	sources map[Source]Set
+	deps    map[*partial.Deps]*Set
+	sources map[Source]*Set
 	// listed and deferring have the answers of Listed and DeferredBy for each depends_on.
 	listed    map[listing][]*block.Block
 	deferring map[*partial.Deps][]*block.Block
 }
 
-// NewGatherer returns one that has found nothing yet.
-func NewGatherer() *Gatherer {
+// NewGatherer returns one that has found nothing yet, with room for what lies behind so many blocks.
+func NewGatherer(blocks int) *Gatherer {
+	const perBlock = 4
 	return &Gatherer{
-		deps: map[*partial.Deps]Set{}, sources: map[Source]Set{},
+		deps: make(map[*partial.Deps]*Set, perBlock*blocks), sources: make(map[Source]*Set, perBlock*blocks),
 		listed: map[listing][]*block.Block{}, deferring: map[*partial.Deps][]*block.Block{},
 	}
 }
 
 // BehindAll returns what lies behind several values.
 func (g *Gatherer) BehindAll(all ...*partial.Deps) Set {
-	return Join(lists.Map(all, g.Behind)...)
+	var union Union
+	for _, d := range all {
+		union.Add(g.Behind(d))
+	}
+	return union.Set()
 }
 
 // Behind returns what lies behind a value.
@@ -42,14 +47,14 @@ func (g *Gatherer) Behind(d *partial.Deps) Set {
 	if len(d.Parts) == 0 {
 		return g.fact(d.Fact)
 	}
-	s, done := g.deps[d]
-	if !done {
-		s = g.BehindAll(d.Parts...)
-		if d.Fact == (dependsOn{}) {
-			s = s.demand()
-		}
-		g.deps[d] = s
+	if found := g.deps[d]; found != nil {
+		return *found
 	}
+	s := g.BehindAll(d.Parts...)
+	if d.Fact == (dependsOn{}) {
+		s = s.demand()
+	}
+	g.deps[d] = stored(s)
 	return s
 }
 
@@ -68,14 +73,34 @@ func (g *Gatherer) fact(fact partial.Fact) Set {
 
 // From returns what a source stands for.
 func (g *Gatherer) From(source Source) Set {
-	s, done := g.sources[source]
-	if !done {
-		// Absent resources can name one another in a circle.
-		g.sources[source] = Set{}
-		s = source.Upstream(g)
-		g.sources[source] = s
+	if found := g.sources[source]; found != nil {
+		return *found
 	}
+	// Absent resources can name one another in a circle.
+	g.sources[source] = &nothing
+	s := source.Upstream(g)
+	g.sources[source] = stored(s)
 	return s
+}
+
+// Once is From for a source that keeps the answer itself, in found.
+func Once(found **Set, gather func() Set) Set {
+	if *found == nil {
+		*found = &nothing
+		*found = stored(gather())
+	}
+	return **found
+}
+
+// nothing is what lies behind most values.
+var nothing Set
+
+func stored(s Set) *Set {
+	if s.isEmpty() {
+		return &nothing
+	}
+	kept := s
+	return &kept
 }
 
 // Set is what lies behind a value. Its lists are shared, so nothing may change them.
@@ -92,6 +117,10 @@ type Set struct {
 	Rules, CallRules []*block.Rules
 }
 
+func (s *Set) isEmpty() bool {
+	return len(s.Blocks)+len(s.Calls)+len(s.Items)+len(s.Demanded)+len(s.Rules)+len(s.CallRules) == 0
+}
+
 // Of returns what a reference to a block waits for.
 func Of(b *block.Block) Set {
 	switch {
@@ -104,19 +133,37 @@ func Of(b *block.Block) Set {
 	}
 }
 
+// Union joins sets one by one. The zero value is empty.
+type Union struct {
+	blocks, calls, items, demanded lists.Ordered[*block.Block]
+	rules, callRules               lists.Ordered[*block.Rules]
+}
+
+// Add adds a set.
+func (u *Union) Add(s Set) {
+	if s.isEmpty() {
+		return
+	}
+	u.blocks.Add(s.Blocks...)
+	u.calls.Add(s.Calls...)
+	u.items.Add(s.Items...)
+	u.demanded.Add(s.Demanded...)
+	u.rules.Add(s.Rules...)
+	u.callRules.Add(s.CallRules...)
+}
+
+// Set returns all that has been added.
+func (u *Union) Set() Set {
+	return Set{block.Grouped(u.blocks.List), block.Grouped(u.calls.List), block.Grouped(u.items.List), block.Grouped(u.demanded.List), u.rules.List, u.callRules.List}
+}
+
 // Join returns the union.
 func Join(all ...Set) Set {
-	var blocks, calls, items, demanded lists.Ordered[*block.Block]
-	var rules, callRules lists.Ordered[*block.Rules]
+	var union Union
 	for _, s := range all {
-		blocks.Add(s.Blocks...)
-		calls.Add(s.Calls...)
-		items.Add(s.Items...)
-		demanded.Add(s.Demanded...)
-		rules.Add(s.Rules...)
-		callRules.Add(s.CallRules...)
+		union.Add(s)
 	}
-	return Set{block.Grouped(blocks.List), block.Grouped(calls.List), block.Grouped(items.List), block.Grouped(demanded.List), rules.List, callRules.List}
+	return union.Set()
 }
 
 // WithoutRules returns the edges alone.
