@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tfexpand/tfexpand/configs/diag"
+	"github.com/tfexpand/tfexpand/engine/internal/spool"
 	"github.com/tfexpand/tfexpand/engine/plans"
 )
 
@@ -27,6 +27,7 @@ type Batch struct {
 	// Parallelism is the number of folders at a time: by default, one for each processor.
 	Parallelism int
 	// Progress, unless nil, is called after each step, by one goroutine at a time.
+	// The total counts one step for each app that has not been parsed yet, so it may change.
 	Progress func(done, total int)
 	// Planned, unless nil, sees the outcomes of [Batch.Write] before any file is touched.
 	Planned func([]Outcome)
@@ -39,6 +40,9 @@ type Search interface {
 	// Owning returns the jobs that would have written these output folders.
 	Owning(outputs []string) []Job
 }
+
+// heldInMemory is how many bytes of the files to write a run keeps in memory: those of some 250 large apps.
+var heldInMemory = 8 << 20
 
 // goal is how far a run goes.
 type goal int
@@ -56,16 +60,23 @@ func (b Batch) Check(ctx context.Context) []Outcome { return b.run(ctx, toCheck)
 func (b Batch) Plan(ctx context.Context) []Outcome { return b.run(ctx, toPlan) }
 
 // Write also brings the folders up to date, each wholly or not at all. Refusals
-// are errors here, and no folder of an app with an error is written.
+// are errors here, and no folder of an app with an error is written. The plans have no texts of files.
 func (b Batch) Write(ctx context.Context) []Outcome { return b.run(ctx, toWrite) }
 
 // run is the stages of a run, in order.
 func (b Batch) run(ctx context.Context, until goal) []Outcome {
-	p := planner{options: b.Options, base: finderOf(b), writing: until == toWrite}
+	p := planner{options: b.Options, base: finderOf(b), writing: until == toWrite, spool: spool.New(heldInMemory)}
+	defer p.spool.Close()
 
-	// Expand and plan each output folder by itself.
-	tasks, deployments := tasksOf(b)
-	b.each(ctx, tasks, func(t *task) hcl.Diagnostics { return t.prepare(ctx, p, until, len(deployments[t.folder.App]) > 1) })
+	// Expand and plan each output folder by itself. An app is parsed only when its turn comes, as that takes memory.
+	deployments := map[int][]string{}
+	tasks := b.each(ctx, len(b.Jobs), func(app int) []*task {
+		found, names, parsed := tasksOf(b, app)
+		if parsed {
+			deployments[app] = names
+		}
+		return found
+	}, func(t *task) hcl.Diagnostics { return t.prepare(ctx, p, until) })
 	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.unneeded })
 	tasks = append(tasks, orphans(ctx, b, tasks, deployments)...)
 
@@ -83,12 +94,13 @@ func (b Batch) run(ctx context.Context, until goal) []Outcome {
 	if b.Planned != nil && ctx.Err() == nil {
 		b.Planned(outcomesOf(tasks))
 	}
-	b.each(ctx, tasks, func(t *task) hcl.Diagnostics { return p.write(ctx, t) })
+	b.each(ctx, len(tasks), func(i int) []*task { return tasks[i : i+1] }, func(t *task) hcl.Diagnostics { return p.write(ctx, t) })
 	return outcomesOf(tasks)
 }
 
-// each runs a step for all the tasks in parallel, and gives each task its step's diagnostics.
-func (b Batch) each(ctx context.Context, tasks []*task, step func(*task) hcl.Diagnostics) {
+// each runs a step for groups of tasks, all in parallel, and gives each task its step's diagnostics.
+// It asks for one group after the other as the workers get to them, and returns the tasks in that order.
+func (b Batch) each(ctx context.Context, groups int, group func(i int) []*task, step func(*task) hcl.Diagnostics) []*task {
 	try := func(t *task) (diags hcl.Diagnostics) {
 		defer catch(&diags)
 		if ctx.Err() != nil {
@@ -96,22 +108,46 @@ func (b Batch) each(ctx context.Context, tasks []*task, step func(*task) hcl.Dia
 		}
 		return step(t)
 	}
-	var (
-		workers   errgroup.Group
-		reporting sync.Mutex
-		done      int
-	)
-	workers.SetLimit(cmp.Or(max(b.Parallelism, 0), runtime.GOMAXPROCS(0)))
-	for _, t := range tasks {
-		workers.Go(func() error {
-			t.Diags = append(t.Diags, try(t)...)
-			reporting.Lock()
-			defer reporting.Unlock()
-			if done++; b.Progress != nil {
-				b.Progress(done, len(tasks))
+	q := queue{groups: groups, group: group, progress: b.Progress}
+	// A worker takes many tasks, since a new goroutine would have to grow its stack for each.
+	var workers sync.WaitGroup
+	for range cmp.Or(max(b.Parallelism, 0), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for t := q.next(false); t != nil; t = q.next(true) {
+				t.Diags = append(t.Diags, try(t)...)
 			}
-			return nil
 		})
 	}
-	_ = workers.Wait() // An app's failure is in its diagnostics, and must not stop the others.
+	workers.Wait()
+	return q.tasks
+}
+
+// queue hands out tasks to the workers of [Batch.each].
+type queue struct {
+	groups   int
+	group    func(i int) []*task
+	progress func(done, total int)
+
+	lock sync.Mutex
+	// tasks are those of the groups that have been asked for.
+	tasks              []*task
+	asked, taken, done int
+}
+
+// next returns nil if no task is left. Finished says that the caller has done one.
+func (q *queue) next(finished bool) *task {
+	q.lock.Lock()
+	defer q.lock.Unlock()
+	for ; q.taken == len(q.tasks) && q.asked < q.groups; q.asked++ {
+		q.tasks = append(q.tasks, q.group(q.asked)...)
+	}
+	if finished && q.progress != nil {
+		q.done++
+		q.progress(q.done, len(q.tasks)+q.groups-q.asked)
+	}
+	if q.taken == len(q.tasks) {
+		return nil
+	}
+	q.taken++
+	return q.tasks[q.taken-1]
 }

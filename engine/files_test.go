@@ -367,7 +367,8 @@ func TestSensitiveValuesAreNotShown(t *testing.T) {
 		s.editPlatform("modules/role/main.tf", "sensitive = true", "sensitive = true\n default = <<-EOT\n hunter0\n EOT")
 		for _, password := range []string{"hunter2", `hunter3 ")`} {
 			s.app = "password: '" + password + "'"
-			plan := s.generate()
+			plan := s.plan()
+			s.generate()
 			job := s.job()
 			dot, diags := job.Platform.DrawApp(t.Context(), job.App)
 			if diags.HasErrors() {

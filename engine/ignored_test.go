@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -64,11 +65,16 @@ func (e *estate) commit(dir string) map[string]string {
 }
 
 func (e *estate) tryGenerate(style engine.Style) (*plans.Plan, hcl.Diagnostics) {
+	return e.try(engine.Batch.Write, style)
+}
+
+func (e *estate) try(run func(engine.Batch, context.Context) []engine.Outcome, style engine.Style) (*plans.Plan, hcl.Diagnostics) {
 	p, diags := platformAt(filepath.Join(e.dir, ".platform"))
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	return writeApp(e.t, p, engine.App{Source: []byte(tofutest.ReadFiles(e.t, e.dir)["app.yaml"]), Filename: e.path("app.yaml"), Style: style}, e.path("terraform"))
+	app := engine.App{Source: []byte(tofutest.ReadFiles(e.t, e.dir)["app.yaml"]), Filename: e.path("app.yaml"), Style: style}
+	return runFolder(e.t, run, engine.Job{Platform: p, App: app, Out: e.path("terraform")}, noConsent)
 }
 
 func (e *estate) generate(style engine.Style) *plans.Plan {
@@ -182,7 +188,9 @@ func TestEarlierCopiesOfIgnoredFilesGo(t *testing.T) {
 
 	e.wantRefusal("git rm --cached " + e.path(bundleCopy+"code.zip"))
 	e.git(".", "rm", "-q", "--cached", bundleCopy+"code.zip")
-	for _, file := range e.generate(engine.StyleModules).Files {
+	plan, _ := e.try(engine.Batch.Plan, engine.StyleModules)
+	e.generate(engine.StyleModules)
+	for _, file := range plan.Files {
 		if strings.Contains(file.Diff(), madeUp) {
 			t.Error(file.Diff())
 		}

@@ -116,6 +116,8 @@ type task struct {
 	folder unique.Folder
 	// planned is nil unless the folder has a Plan.
 	planned *folderPlan
+	// hasEnvironments says that the app has other folders.
+	hasEnvironments bool
 	// unneeded marks the base app on a platform that generates environments only.
 	unneeded bool
 }
@@ -127,35 +129,33 @@ func newTask(job Job, app int) *task {
 	}}
 }
 
-// tasksOf returns a task for each folder of each app. It also returns the
-// deployments of the apps that can be parsed, by the index of their job.
-func tasksOf(b Batch) (tasks []*task, deployments map[int][]string) {
-	deployments = map[int][]string{}
-	for i, job := range b.Jobs {
-		job.App.parsed = sync.OnceValues(job.App.parse)
-		names, diags := job.Deployments()
-		if !diags.HasErrors() {
-			deployments[i] = names
-		}
-		named := job.In(job.App.Environment)
-		switch lacksIt := (job.App.Environment != "" || job.BaseOnly) && !slices.Contains(names, named.App.Environment); {
-		case diags.HasErrors():
-			tasks = append(tasks, newTask(job.Single(), i)) // Expanding it reports why.
-		case lacksIt && b.Search == nil:
-			tasks = append(tasks, newTask(named, i))
-		case !lacksIt:
-			for _, name := range names {
-				t := newTask(job.In(name), i)
-				t.folder.CompareOnly = !job.takes(t.App.Subfolder())
-				tasks = append(tasks, t)
-			}
+// tasksOf returns a task for each folder of the app at an index of the jobs. It also
+// returns the app's deployments, and whether it could be parsed to find those.
+func tasksOf(b Batch, app int) (tasks []*task, deployments []string, parsed bool) {
+	job := b.Jobs[app]
+	job.App.parsed = sync.OnceValues(job.App.parse)
+	names, diags := job.Deployments()
+	named := job.In(job.App.Environment)
+	switch lacksIt := (job.App.Environment != "" || job.BaseOnly) && !slices.Contains(names, named.App.Environment); {
+	case diags.HasErrors():
+		tasks = append(tasks, newTask(job.Single(), app)) // Expanding it reports why.
+	case lacksIt && b.Search == nil:
+		tasks = append(tasks, newTask(named, app))
+	case !lacksIt:
+		for _, name := range names {
+			t := newTask(job.In(name), app)
+			t.folder.CompareOnly = !job.takes(t.App.Subfolder())
+			tasks = append(tasks, t)
 		}
 	}
-	return tasks, deployments
+	for _, t := range tasks {
+		t.hasEnvironments = len(names) > 1
+	}
+	return tasks, names, !diags.HasErrors()
 }
 
 // prepare expands the folder's app, plans the folder if the run goes that far, and claims its unique values.
-func (t *task) prepare(ctx context.Context, p planner, until goal, hasEnvironments bool) hcl.Diagnostics {
+func (t *task) prepare(ctx context.Context, p planner, until goal) hcl.Diagnostics {
 	defer func() { t.App.parsed = nil }()
 	if t.folder.CompareOnly {
 		t.claimOnly(ctx)
@@ -164,7 +164,7 @@ func (t *task) prepare(ctx context.Context, p planner, until goal, hasEnvironmen
 	at := t.folder.At
 	x, diags := t.Platform.Expand(ctx, t.App)
 	if x == nil {
-		t.unneeded = !t.BaseOnly && t.App.Environment == "" && hasEnvironments && registry.NeedsEnvironment(diags)
+		t.unneeded = !t.BaseOnly && t.App.Environment == "" && t.hasEnvironments && registry.NeedsEnvironment(diags)
 		t.folder.ClaimRecorded(at.Peek(ctx, nil).Manifest)
 		return diags
 	}
@@ -180,9 +180,7 @@ func (t *task) prepare(ctx context.Context, p planner, until goal, hasEnvironmen
 		return diags
 	}
 	t.folder.ClaimResult(x.result, t.planned.state)
-	if t.Plan = t.planned.plan; until != toWrite {
-		t.planned.writes = nil
-	}
+	t.Plan = t.planned.plan
 	return diags
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/tfexpand/tfexpand/engine/internal/manifest"
 	"github.com/tfexpand/tfexpand/engine/internal/output"
 	"github.com/tfexpand/tfexpand/engine/internal/reconcile"
+	"github.com/tfexpand/tfexpand/engine/internal/spool"
 	"github.com/tfexpand/tfexpand/engine/internal/tfscan"
 	"github.com/tfexpand/tfexpand/engine/plans"
 	"github.com/tfexpand/tfexpand/nodes"
@@ -33,13 +34,16 @@ type planner struct {
 	base *baseline.Finder
 	// writing says that the plans will be carried out. The base's history is then merged in, and not compared with.
 	writing bool
+	// spool holds what they will write.
+	spool *spool.Spool
 }
 
 // folderPlan is all that a run keeps of a planned folder. It holds nothing of the
-// Expansion but the bytes to write, so that memory stays low with many apps.
+// Expansion, so that memory stays low with many apps.
 type folderPlan struct {
-	plan   *plans.Plan
-	writes []folder.Change
+	plan *plans.Plan
+	// writes and seen are empty unless the run has something to write.
+	writes spool.Held
 	// seen tells whether the folder changes between the plan and the write.
 	seen folder.Fingerprint
 	// isNew says that the folder has no manifest yet.
@@ -111,20 +115,31 @@ func (p planner) compare(ctx context.Context, x *Expansion, f *folder.Folder, at
 		return nil, diags.Diagnostics()
 	}
 
+	planned := &folderPlan{plan: changes.Plan, isNew: in.Folder.NoManifest, state: in.State, lines: in.Lines, idle: decision.Idle}
 	switch {
 	case p.writing:
 		for _, refusal := range changes.Plan.Refusals {
 			diags.Add(refusal.Diagnostic)
+		}
+		if len(changes.Writes) > 0 {
+			planned.writes, planned.seen = p.hold(changes, final.Copies), disk.Fingerprint()
 		}
 	case base != nil:
 		files, unread := p.base.FilesSince(ctx, base, in.Folder, changes.Content)
 		changes.Plan.Review, more = decision.Review(final, base.Folder, p.base.Name, files)
 		diags.Add(slices.Concat(more, unread)...)
 	}
-	return &folderPlan{
-		plan: changes.Plan, writes: changes.Writes, seen: disk.Fingerprint(), isNew: in.Folder.NoManifest,
-		state: in.State, lines: in.Lines, idle: decision.Idle,
-	}, diags.Diagnostics()
+	return planned, diags.Diagnostics()
+}
+
+// hold moves the texts of a plan to the spool. The copies of modules' files stay out of
+// its temporary file: all the apps share their bytes, and one that git ignores may hold a secret.
+func (p planner) hold(changes reconcile.Changes, copies []nodes.File) spool.Held {
+	for i := range changes.Plan.Files {
+		changes.Plan.Files[i].Before, changes.Plan.Files[i].After = nil, nil
+	}
+	copied := lists.Set(lists.Map(copies, func(f nodes.File) string { return f.Name }))
+	return p.spool.Hold(changes.Writes, func(name string) bool { return copied[name] })
 }
 
 // read gathers all that reconcile needs. It also returns the folder as the base has it, if there is a base.

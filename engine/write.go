@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/hcl/v2"
@@ -24,7 +25,7 @@ func holdBack(tasks []*task) {
 	}
 	for _, t := range tasks {
 		if failed[t.folder.App] && t.planned != nil {
-			t.HeldBack, t.planned = len(t.planned.writes) > 0 && !t.Diags.HasErrors(), nil
+			t.HeldBack, t.planned = !t.planned.writes.IsEmpty() && !t.Diags.HasErrors(), nil
 		}
 	}
 }
@@ -32,7 +33,7 @@ func holdBack(tasks []*task) {
 // write carries out a task's plan. If the folder has changed since, as by another run, it plans again first.
 func (p planner) write(ctx context.Context, t *task) (diags hcl.Diagnostics) {
 	planned, at := t.planned, t.folder.At
-	if t.planned = nil; planned == nil || len(planned.writes) == 0 {
+	if t.planned = nil; planned == nil || planned.writes.IsEmpty() {
 		return nil
 	}
 	t.Plan = nil
@@ -50,8 +51,9 @@ func (p planner) write(ctx context.Context, t *task) (diags hcl.Diagnostics) {
 			return diags
 		}
 	}
-	if err = ctx.Err(); err == nil && !diags.HasErrors() {
-		err = f.Apply(planned.writes)
+	writes, err := planned.writes.Changes()
+	if err = cmp.Or(err, ctx.Err()); err == nil && !diags.HasErrors() {
+		err = f.Apply(writes)
 	}
 	if err != nil {
 		return append(diags, cannotWrite(at, err)...)

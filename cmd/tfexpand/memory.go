@@ -8,7 +8,7 @@ import (
 )
 
 // By default Go collects whenever the heap doubles. That is too often for a
-// short run, and too seldom for a batch that holds a thousand apps' files. So
+// short run, and too seldom for a batch that holds thousands of apps' plans. So
 // the heap may grow by headroom, or by leastGrowth if that is more.
 const (
 	headroom = 48 << 20

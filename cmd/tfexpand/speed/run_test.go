@@ -12,11 +12,13 @@ import (
 )
 
 // build compiles the command as a release would be.
-func build(tb testing.TB) string {
+func build(tb testing.TB) string { return buildIn(tb, "../../..") }
+
+func buildIn(tb testing.TB, checkout string) string {
 	tb.Helper()
 	binary := filepath.Join(tb.TempDir(), "tfexpand")
-	cmd := exec.CommandContext(tb.Context(), "go", "build", "-race=false", "-o", binary, "..")
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd := exec.CommandContext(tb.Context(), "go", "build", "-race=false", "-o", binary, "./cmd/tfexpand")
+	cmd.Dir, cmd.Env = checkout, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		tb.Fatalf("%v: %s", err, out)
 	}

@@ -5,15 +5,19 @@ package speed
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tfexpand/tfexpand/engine/tofutest"
 )
 
-func fullApps(b *testing.B, n int) map[string]string {
+func fullApps(b *testing.B, n int) map[string]string { return appsOf(b, "../../..", n) }
+
+// appsOf returns copies of the full example in a checkout.
+func appsOf(b *testing.B, checkout string, n int) map[string]string {
 	b.Helper()
-	full, err := os.ReadFile("../../../docs/examples/03-full/app.yaml")
+	full, err := os.ReadFile(filepath.Join(checkout, "docs/examples/03-full/app.yaml"))
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -38,7 +42,7 @@ func buckets(n int) map[string]string {
 }
 
 // BenchmarkGenerate reports the CPU time of generate from clean over that of
-// "tofu fmt -check" on what it wrote.
+// "tofu fmt -check" on what it wrote, and the time of a second run that has nothing to change.
 func BenchmarkGenerate(b *testing.B) {
 	binary, tofu := build(b), tofutest.Tofu(b)
 	// Nothing is deleted before the end: a file system can be slow to make files just after that.
@@ -48,8 +52,8 @@ func BenchmarkGenerate(b *testing.B) {
 		files map[string]string
 	}{
 		{"apps=1", fullApps(b, 1)},
-		{"apps=100", fullApps(b, 100)},
-		{"apps=1000", fullApps(b, 1000)},
+		{"apps=200", fullApps(b, 200)},
+		{"apps=2000", fullApps(b, 2000)},
 		{"buckets=100", buckets(100)},
 		{"buckets=1000", buckets(1000)},
 	} {
@@ -58,16 +62,18 @@ func BenchmarkGenerate(b *testing.B) {
 			if len(work.files) > 1 {
 				args = append(args, "--recursive")
 			}
-			var ours, yardstick cost
+			var ours, again, yardstick cost
 			for b.Loop() {
 				dir := newDir()
 				tofutest.WriteFiles(b, dir, work.files)
 				run := measure(b, command(b, dir, args...))
 				ours.cpu, ours.mib = ours.cpu+run.cpu, max(ours.mib, run.mib)
+				again.cpu += measure(b, command(b, dir, args...)).cpu
 				yardstick.cpu += measure(b, tofu.Command(dir, "fmt", "-check", "-recursive")).cpu
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(ours.cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
+			b.ReportMetric(again.cpu.Seconds()*1000/float64(b.N), "again-cpu-ms/op")
 			b.ReportMetric(ours.cpu.Seconds()/yardstick.cpu.Seconds(), "of-fmt")
 			b.ReportMetric(ours.mib, "peak-MiB")
 		})
