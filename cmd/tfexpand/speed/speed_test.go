@@ -32,15 +32,6 @@ func appsOf(b *testing.B, checkout string, n int) map[string]string {
 	return files
 }
 
-func buckets(n int) map[string]string {
-	var app strings.Builder
-	app.WriteString("name: shop\nteam: core\nresources:\n  buckets:\n")
-	for i := range n {
-		fmt.Fprintf(&app, "    - name: files-%d\n      env: FILES_%d\n", i, i)
-	}
-	return map[string]string{"app.yaml": app.String()}
-}
-
 // BenchmarkGenerate reports the CPU time of generate from clean over that of
 // "tofu fmt -check" on what it wrote, and the time of a second run that has nothing to change.
 func BenchmarkGenerate(b *testing.B) {
@@ -54,8 +45,7 @@ func BenchmarkGenerate(b *testing.B) {
 		{"apps=1", fullApps(b, 1)},
 		{"apps=200", fullApps(b, 200)},
 		{"apps=2000", fullApps(b, 2000)},
-		{"buckets=100", buckets(100)},
-		{"buckets=1000", buckets(1000)},
+		{"product", tofutest.ReadFiles(b, "../../../docs/examples/08-product")},
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			args := []string{binary, "generate"}
