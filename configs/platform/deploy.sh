@@ -21,9 +21,28 @@ pause() {
   sleep "${DEPLOY_POLL:-10}"
 }
 
+# changes FLAG... prints what Terraform would change, a JSON object for each resource.
+changes() {
+  local plan
+  plan=$(tf plan -input=false -json "$@") || fail "$(jq -r '.diagnostic // empty | "\(.summary): \(.detail)"' <<<"$plan")"
+  jq -c 'select(.type == "planned_change").change' <<<"$plan"
+}
+
+# Applies all that the release task needs, and nothing else.
+prepare_release() {
+  local planned address targets=(-target=terraform_data.release)
+  # Terraform refuses -target while a rename is pending. This records the renames, and changes nothing in AWS.
+  planned=$(changes)
+  if [[ $planned == *'"previous_resource"'* ]]; then tf apply -input=false -auto-approve -refresh-only; fi
+  # An apply skips what its target needs only through a resource that is unchanged, so each change is named.
+  planned=$(changes "${targets[@]}")
+  while read -r address; do targets+=("-target=$address"); done < <(jq -r 'select(.action != "delete").resource.addr' <<<"$planned")
+  tf apply -input=false -auto-approve "${targets[@]}"
+}
+
 run_release() {
   local request cluster started task state
-  tf apply -input=false -auto-approve -target=terraform_data.release
+  prepare_release
   request=$(tf output -raw release)
   cluster=$(jq -r .cluster <<<"$request")
   region=$(cut -d: -f4 <<<"$cluster")
