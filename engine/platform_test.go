@@ -84,28 +84,40 @@ func TestPlatformMistakesPointAtTheirLine(t *testing.T) {
 	const app, web = "name: shop\nteam: core\n", "routing:\n  host: a.example.com\n  priority: 1\n"
 	items := func(list, text string) string { return app + "resources:\n  " + list + ":\n" + text }
 	long := func(n int) string { return strings.Repeat("x", n) }
+	job := func(cron string) string {
+		return app + "jobs:\n- name: a\n  command: [a]\n  schedule: cron(" + cron + ") #\n"
+	}
 	p := fargatePlatform(t)
 	// The line at fault is the one with a comment.
 	for name, c := range map[string]struct{ source, says string }{
-		"team in capitals":    {"name: shop\nteam: Core #\n", "lower-case"},
-		"long worker":         {"team: core\nname: " + long(55) + " #\n", "59"},
-		"long web service":    {"team: core\nname: " + long(28) + " #\n" + web, "32"},
-		"URL for a host":      {app + "routing:\n  priority: 1\n  host: https://a.example.com #\n", "https://"},
-		"priority too high":   {app + "routing:\n  host: a.example.com\n  priority: 50001 #\n", "50000"},
-		"priority, no host":   {app + "routing:\n  priority: 1 #\n", "needs a host"},
-		"unknown cpu":         {app + "compute:\n  memory: 1024\n  cpu: 300 #\n", "256, 512"},
-		"bad Fargate pair":    {app + "compute:\n  cpu: 256\n  memory: 4096 #\n", "512, 1024, 2048"},
-		"cpu outgrows memory": {app + "compute:\n  port: 80\n  cpu: 4096 #\n", "8192, 9216"},
-		"fractional port":     {app + "compute:\n  port: 80.5 #\n", "whole number"},
-		"long bucket":         {items("buckets", "  - name: a\n  - name: "+long(41)+" #\n"), "by 1."},
-		"long queue":          {items("queues", "  - name: "+long(67)+" #\n"), "by 1."},
-		"long postgres":       {items("databases", "  - engine: postgres\n    name: "+long(54)+" #\n"), "by 1."},
-		"two keys the same":   {items("databases", "  - name: a\n    range_key: id #\n"), "hash key"},
-		"type without a key":  {items("databases", "  - name: a\n    range_key_type: N #\n"), "no range key"},
-		"reserved team":       {"name: shop\nteam: aws-tools #\nresources:\n  secrets:\n  - name: a\n", "reserves"},
-		"queue cloud name":    {items("queues", "  - name: jobs\n  - name: jobs-dlq #\n"), "core-shop-jobs-dlq"},
-		"queue address":       {items("queues", "  - name: jobs\n  - name: jobs_dlq #\n"), "queue_jobs_dlq"},
-		"bucket cloud name":   {items("buckets", "  - name: logs\n  - name: Logs #\n"), "core-shop-logs-123456789012"},
+		"team in capitals":      {"name: shop\nteam: Core #\n", "lower-case"},
+		"long worker":           {"team: core\nname: " + long(55) + " #\n", "59"},
+		"long web service":      {"team: core\nname: " + long(28) + " #\n" + web, "32"},
+		"URL for a host":        {app + "routing:\n  priority: 1\n  host: https://a.example.com #\n", "https://"},
+		"priority too high":     {app + "routing:\n  host: a.example.com\n  priority: 50001 #\n", "50000"},
+		"priority, no host":     {app + "routing:\n  priority: 1 #\n", "needs a host"},
+		"unknown cpu":           {app + "compute:\n  memory: 1024\n  cpu: 300 #\n", "256, 512"},
+		"bad Fargate pair":      {app + "compute:\n  cpu: 256\n  memory: 4096 #\n", "512, 1024, 2048"},
+		"cpu outgrows memory":   {app + "compute:\n  port: 80\n  cpu: 4096 #\n", "8192, 9216"},
+		"fractional port":       {app + "compute:\n  port: 80.5 #\n", "whole number"},
+		"long bucket":           {items("buckets", "  - name: a\n  - name: "+long(41)+" #\n"), "by 1."},
+		"long queue":            {items("queues", "  - name: "+long(67)+" #\n"), "by 1."},
+		"long postgres":         {items("databases", "  - engine: postgres\n    name: "+long(54)+" #\n"), "by 1."},
+		"two keys the same":     {items("databases", "  - name: a\n    range_key: id #\n"), "hash key"},
+		"type without a key":    {items("databases", "  - name: a\n    range_key_type: N #\n"), "no range key"},
+		"reserved team":         {"name: shop\nteam: aws-tools #\nresources:\n  secrets:\n  - name: a\n", "reserves"},
+		"queue cloud name":      {items("queues", "  - name: jobs\n  - name: jobs-dlq #\n"), "core-shop-jobs-dlq"},
+		"queue address":         {items("queues", "  - name: jobs\n  - name: jobs_dlq #\n"), "queue_jobs_dlq"},
+		"bucket cloud name":     {items("buckets", "  - name: logs\n  - name: Logs #\n"), "core-shop-logs-123456789012"},
+		"image without its tag": {app + "compute:\n  image: 'shop:' #\n", "as docker does"},
+		"image as a URL":        {app + "compute:\n  image: https://example.com/shop #\n", "as docker does"},
+		"two days in one word":  {job("0 3 ? * MONFRI *"), "The fields are"},
+		"empty part of a list":  {job("1,,2 3 * * ? *"), "The fields are"},
+		"step of zero":          {job("*/0 3 * * ? *"), "The fields are"},
+		"hour 24":               {job("0 8-24 * * ? *"), "The fields are"},
+		"index key of another type": {
+			items("databases", "  - name: a\n    hash_key_type: N\n    indexes:\n    - {name: by-id, hash_key: id} #\n"), "another type",
+		},
 		"password's name": {
 			items("databases", "  - {name: a, engine: postgres}\n  secrets:\n  - name: a-password #\n"), "core-shop-a-password",
 		},

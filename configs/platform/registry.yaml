@@ -46,6 +46,7 @@ locals:
 
 channels:
   policy_size: {}
+  key_types: {}
 
 name_fields:
   cloud_name: yaml:cloud_name|expr:${yaml:team}-${yaml:name}
@@ -316,6 +317,10 @@ entries:
           An adopted bucket must state versioning, as it is in AWS, and take_over. With take_over: [] it keeps its
           own encryption and public access. If this import has been applied before, the platform manages those
           already, so write take_over: [encryption, public_access].
+      - condition: hcl:!can(item.import) || !try(item.https_only, false) || try(contains(item.take_over, "policy"), true)
+        message: An adopted bucket keeps its own policy. For https_only to replace it, add policy to take_over.
+      - condition: hcl:!can(item.import) || try(item.abort_uploads_days == 0 || contains(item.take_over, "lifecycle_rules"), true)
+        message: An adopted bucket keeps its own lifecycle rules. For abort_uploads_days to replace them, add lifecycle_rules to take_over.
 
   - id: database
     description: A DynamoDB table, billed by request.
@@ -341,6 +346,7 @@ entries:
     exports:
       <<: *access
       env_var: {output: name, target: environment}
+      key_types: true
     unique:
       cloud name of a table: *regional
       # DynamoDB cannot change a table's keys, so that is guarded as a new name is.
@@ -377,10 +383,18 @@ entries:
       range_key: item:range_key|omit
       range_key_type: item:range_key_type|omit
       projection: item:projection|omit
-    exports: *access
+    exports:
+      <<: *access
+      key_types: true
     assert:
       - condition: hcl:contains(keys(${ref:database.names}), parent.name)
         message: Only a DynamoDB table has indexes here. Make PostgreSQL's in a migration.
+      - condition: >-
+          hcl:alltrue([for other in ${collect:key_types} :
+          merge(other, ${output:key_types}) == merge(${output:key_types}, other)])
+        message: >-
+          The table or another index gives one of this index's keys another type. Write the same
+          hash_key_type or range_key_type wherever an attribute is a key. The default is S.
 
   - id: clients
     description: The security group that lets the app's tasks, and no others, reach its PostgreSQL instances.

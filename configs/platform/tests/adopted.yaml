@@ -3,7 +3,7 @@ app:
   name: shop
   team: core
   resources:
-    buckets: [{name: a, import: old.files, versioning: true, take_over: []}]
+    buckets: [{name: a, import: old.files, versioning: true, take_over: [], https_only: false, abort_uploads_days: 0}]
     secrets: [{name: a, import: /old/key}]
     queues:
       - {name: a, import: "https://sqs.eu-central-1.amazonaws.com/123456789012/old", retention_seconds: 60, visibility_timeout: 1, take_over: []}

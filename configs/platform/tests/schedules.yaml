@@ -9,6 +9,7 @@ app:
     - {name: c, command: [a], schedule: "cron(15 10 ? * 6L *)"}
     - {name: d, command: [a], schedule: "cron(0 0 ? * 3#2 *)"}
     - {name: e, command: [a], schedule: "cron(0 0 3W * ? *)"}
-    - {name: f, command: [a], schedule: rate(1 day)}
+    - {name: f, command: [a], schedule: rate(1 day), timezone: CET}
+    - {name: g, command: [a], schedule: "cron(00,30 09 LW 1-6/2 ? *)"}
 assert:
-  - length(aws_scheduler_schedule) == 6 && !can(aws_cloudwatch_event_rule)
+  - length(aws_scheduler_schedule) == 7 && !can(aws_cloudwatch_event_rule)

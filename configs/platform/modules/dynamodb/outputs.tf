@@ -40,3 +40,11 @@ output "keyed_name" {
   description = "The name with the keys. A change to any of them makes a new table."
   value       = "${local.name} keyed by ${var.hash_key}:${var.hash_key_type}${var.range_key == null ? "" : " and ${var.range_key}:${var.range_key_type}"}"
 }
+
+output "key_types" {
+  description = "The type of each key, by TABLE/ATTRIBUTE. An adopted table need not state them."
+  value = merge(
+    { for key in [var.hash_key] : "${local.name}/${key}" => var.hash_key_type if !local.adopted },
+    { for key in var.range_key[*] : "${local.name}/${key}" => var.range_key_type if !local.adopted },
+  )
+}

@@ -38,4 +38,9 @@ resource "aws_dynamodb_global_secondary_index" "this" {
   projection {
     projection_type = upper(var.projection)
   }
+
+  # A large table takes hours. An index that Terraform gives up on is in AWS, but not in the state.
+  timeouts {
+    create = "12h"
+  }
 }

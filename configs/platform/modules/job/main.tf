@@ -5,9 +5,21 @@ terraform {
 }
 
 locals {
-  # Minutes, hours, day of the month, month, day of the week and year, each with the numbers that it may have.
-  cron   = "^cron\\((\\S+) +(\\S+) +(\\S+) +(\\S+) +(\\S+) +(\\S+)\\)$"
-  bounds = [[0, 59], [0, 23], [1, 31], [1, 12], [1, 7], [1970, 2199]]
+  cron = "^cron\\((\\S+) +(\\S+) +(\\S+) +(\\S+) +(\\S+) +(\\S+)\\)$"
+
+  # The values of minutes, hours, day of the month, month, day of the week and year.
+  weekday = "0?[1-7]|SUN|MON|TUE|WED|THU|FRI|SAT"
+  values = [
+    "[0-5]?[0-9]",
+    "[01]?[0-9]|2[0-3]",
+    "(0?[1-9]|[12][0-9]|3[01]|L)W?|\\?",
+    "0?[1-9]|1[0-2]|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC",
+    "(${local.weekday})(L|#[1-5])?|L|\\?",
+    "19[7-9][0-9]|2[01][0-9]{2}",
+  ]
+
+  # A field is a list of parts. Each is *, a value or a range, and may have a step.
+  parts = [for value in local.values : "^(\\*|(${value})(-(${value}))?)(/0*[1-9][0-9]*)?$"]
 }
 
 module "task" {

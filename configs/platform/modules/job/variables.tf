@@ -38,9 +38,9 @@ variable "schedule" {
   }
 
   validation {
-    condition = alltrue([for i, field in try(regex(local.cron, var.schedule), []) : can(regex(["^[0-9*,/-]+$", "^[0-9*,/-]+$", "^[0-9*,/LW?-]+$", "^(?i:[0-9*,/-]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)+$", "^(?i:[0-9*,/L#?-]|sun|mon|tue|wed|thu|fri|sat)+$", "^[0-9*,/-]+$"][i], field)) && alltrue([
-      for number in flatten(regexall("(?:^|[,-])([0-9]+)", field)) : number >= local.bounds[i][0] && number <= local.bounds[i][1]
-    ])])
+    condition = alltrue(flatten([
+      for i, field in try(regex(local.cron, var.schedule), []) : [for part in split(",", upper(field)) : can(regex(local.parts[i], part))]
+    ]))
     error_message = "The fields are minutes 0-59, hours 0-23, day 1-31, month 1-12 or JAN-DEC, weekday 1-7 or SUN-SAT where 1 is Sunday, and year 1970-2199."
   }
 }
@@ -51,8 +51,8 @@ variable "timezone" {
   default     = "UTC"
 
   validation {
-    condition     = can(regex("^(UTC|GMT|[A-Z][A-Za-z]+(/[A-Z][\\w+-]*){1,2})$", var.timezone))
-    error_message = "Give UTC, or a name from the IANA list such as Europe/Oslo."
+    condition     = can(regex("^(UTC|GMT|[CEW]ET|[A-Z][A-Za-z]+(/[A-Z][\\w+-]*){1,2})$", var.timezone))
+    error_message = "Give UTC, or an area and a city from the IANA list, such as Europe/Oslo."
   }
 }
 

@@ -70,7 +70,7 @@ variable "image" {
   default     = null
 
   validation {
-    condition     = var.image == null || can(regex("^[a-z0-9][a-z0-9._/:-]*(:\\w[\\w.-]*)?(@sha256:[0-9a-f]{64})?$", var.image)) && !can(regex("://", var.image))
+    condition     = var.image == null || can(regex("^([\\w.-]+(:[0-9]+)?/)?[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*(:\\w[\\w.-]*)?(@sha256:[0-9a-f]{64})?$", var.image))
     error_message = "Name an image as docker does, such as example.com/shop:1.4, or example.com/shop@sha256: and 64 digits."
   }
 
@@ -128,7 +128,7 @@ variable "writable" {
 
   validation {
     condition     = alltrue([for path in coalesce(var.writable, []) : can(regex("^(/[^/]+)+$", path)) && !can(regex("^/(proc|sys|dev)(/|$)|/\\.\\.?(/|$)", path))])
-    error_message = "Give absolute paths without a slash at the end, such as /tmp or /app/cache."
+    error_message = "Give absolute paths without a slash at the end, such as /tmp or /app/cache, and none in /dev, /proc or /sys."
   }
 }
 
