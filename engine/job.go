@@ -53,7 +53,7 @@ func (j Job) Single() Job {
 	if j.App.Environment != "" {
 		return j.In(j.App.Environment)
 	}
-	names, _ := j.Deployments()
+	names, _ := j.deployments()
 	if len(names) == 0 {
 		names = j.App.environmentsIn(&registry.App{})
 	}
@@ -63,9 +63,9 @@ func (j Job) Single() Job {
 	return j.In(names[0])
 }
 
-// Deployments returns the environments that the app is generated for. The empty name is the
+// deployments returns the environments that the app is generated for. The empty name is the
 // base app, which a project with environments lacks. A preview is there only if the job names it.
-func (j Job) Deployments() ([]string, hcl.Diagnostics) {
+func (j Job) deployments() ([]string, hcl.Diagnostics) {
 	names, diags := j.App.Environments()
 	p := j.App.Project
 	switch {
@@ -134,7 +134,7 @@ func newTask(job Job, app int) *task {
 func tasksOf(b Batch, app int) (tasks []*task, deployments []string, parsed bool) {
 	job := b.Jobs[app]
 	job.App.parsed = sync.OnceValues(job.App.parse)
-	names, diags := job.Deployments()
+	names, diags := job.deployments()
 	named := job.In(job.App.Environment)
 	switch lacksIt := (job.App.Environment != "" || job.BaseOnly) && !slices.Contains(names, named.App.Environment); {
 	case diags.HasErrors():

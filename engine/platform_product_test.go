@@ -118,11 +118,11 @@ func TestProductAppliesToMoto(t *testing.T) {
 	// The first step of deploy.sh needs nothing that came before.
 	tofu.Run(dir, "apply", "-auto-approve", "-parallelism=40", "-target=terraform_data.release")
 	request := tofu.Run(dir, "output", "-raw", "release")
-	wantFragments(t, request, `task-definition/core-shop-release:1"`, `"subnets":["subnet-`, `"securityGroups":["sg-`)
+	wantFragments(t, request, `task-definition/core-store-release:1"`, `"subnets":["subnet-`, `"securityGroups":["sg-`)
 	tofu.Run(dir, "apply", "-auto-approve", "-parallelism=40")
 
 	// The service has scaled since. Moto keeps a grace period only from an update.
-	aws.post("ecs", "AmazonEC2ContainerServiceV20141113.UpdateService", `{"cluster": "acme", "service": "core-shop", "desiredCount": 7, "healthCheckGracePeriodSeconds": 60}`)
+	aws.post("ecs", "AmazonEC2ContainerServiceV20141113.UpdateService", `{"cluster": "acme", "service": "core-store", "desiredCount": 7, "healthCheckGracePeriodSeconds": 60}`)
 	if changes, _ := plannedChanges(t, tofu.Run(dir, "plan", "-json")); changes != nil {
 		t.Errorf("a second plan has %q", changes)
 	}
@@ -134,7 +134,7 @@ func TestProductAppliesToMoto(t *testing.T) {
 	// A tag's new value reaches what holds data too.
 	generate(strings.Replace(source, "cost-centre: retail", "cost-centre: online", 1))
 	changes, _ := plannedChanges(t, tofu.Run(dir, "apply", "-auto-approve", "-json", "-target=aws_s3_bucket.bucket_uploads", "-target=aws_ssm_parameter.secret_key"))
-	wantFragments(t, string(aws.send(http.MethodGet, "/core-shop-uploads-123456789012?tagging", "s3", "", nil)), "online", "shop", "core")
+	wantFragments(t, string(aws.send(http.MethodGet, "/core-store-uploads-123456789012?tagging", "s3", "", nil)), "online", "store", "core")
 	if want := []string{"update aws_s3_bucket.bucket_uploads", "update aws_ssm_parameter.secret_key"}; !slices.Equal(changes, want) {
 		t.Errorf("a new tag gives %q, want %q", changes, want)
 	}
@@ -145,15 +145,15 @@ func checkProcesses(a applied, aws motoAPI) {
 	for name, task := range allOf[taskDefinition](a, "aws_ecs_task_definition") {
 		c := a.containerOf(task)
 		got[name] = strings.Join(c.Command, " ")
-		if want := fmt.Sprintf("[{JOBS_URL %s/123456789012/core-shop-jobs }] [{DATABASE_URL  arn:aws:ssm:eu-central-1:123456789012:parameter/core-shop-main-url}] {[{/tmp}]}", aws.endpoint); fmt.Sprint(c.Environment, c.Secrets, c.LinuxParameters) != want || !strings.HasPrefix(c.Image, "example.com/shop@") {
+		if want := fmt.Sprintf("[{JOBS_URL %s/123456789012/core-store-jobs }] [{DATABASE_URL  arn:aws:ssm:eu-central-1:123456789012:parameter/core-store-main-url}] {[{/tmp}]}", aws.endpoint); fmt.Sprint(c.Environment, c.Secrets, c.LinuxParameters) != want || !strings.HasPrefix(c.Image, "example.com/store@") {
 			a.Errorf("%s has %+v\nwant %s", name, c, want)
 		}
 	}
-	if want := map[string]string{"main": "gunicorn shop.wsgi", "worker_mail": "celery worker", "job_nightly": "manage report", "release": "manage migrate"}; !maps.Equal(got, want) {
+	if want := map[string]string{"main": "gunicorn store.wsgi", "worker_mail": "celery worker", "job_nightly": "manage report", "release": "manage migrate"}; !maps.Equal(got, want) {
 		a.Errorf("the commands are %q, want %q", got, want)
 	}
-	want := "postgresql://app:" + aws.parameter("core-shop-main-password") + "@core-shop-main.aaaaaaaaaa.eu-central-1.rds.amazonaws.com:5432/app?sslmode=require"
-	if url := aws.parameter("core-shop-main-url"); url != want {
+	want := "postgresql://app:" + aws.parameter("core-store-main-password") + "@core-store-main.aaaaaaaaaa.eu-central-1.rds.amazonaws.com:5432/app?sslmode=require"
+	if url := aws.parameter("core-store-main-url"); url != want {
 		a.Errorf("the database's URL is %s, want %s", url, want)
 	}
 }
@@ -165,13 +165,13 @@ func checkScalingAndSchedule(a applied) {
 		Max     int    `json:"max_capacity"`
 	}
 	if got, want := allOf[target](a, "aws_appautoscaling_target"), (map[string]target{
-		"main": {"service/acme/core-shop", 2, 10}, "worker_mail": {"service/acme/core-shop-mail", 1, 20},
+		"main": {"service/acme/core-store", 2, 10}, "worker_mail": {"service/acme/core-store-mail", 1, 20},
 	}); !maps.Equal(got, want) {
 		a.Errorf("the scaling targets are %v, want %v", got, want)
 	}
 	compact := func(address string) string { return strings.Join(strings.Fields(string(a.resources[address])), "") }
 	wantFragments(a.T, compact("aws_appautoscaling_policy.main_cpu"), `"target_value":60`, "ECSServiceAverageCPUUtilization")
-	wantFragments(a.T, compact("aws_appautoscaling_policy.worker_mail_backlog"), `"target_value":100`, `"value":"core-shop-jobs"`, `"value":"core-shop-mail"`)
+	wantFragments(a.T, compact("aws_appautoscaling_policy.worker_mail_backlog"), `"target_value":100`, `"value":"core-store-jobs"`, `"value":"core-store-mail"`)
 	wantFragments(a.T, compact("aws_lb_listener_rule.routing"), `"/api/*"`)
 	wantFragments(a.T, compact("aws_db_instance.rds_main"), `"max_allocated_storage":200`, `"cost-centre":"retail"`)
 	if job := allOf[schedule](a, "aws_scheduler_schedule")["job_nightly"]; job.Expression != "cron(0 3 ? * MON-FRI *)" || job.Timezone != "Europe/Oslo" {

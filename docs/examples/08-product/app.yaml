@@ -1,17 +1,17 @@
 # An API with a queue worker, a nightly job and schema migrations.
-name: shop
+name: store
 team: core
 tags: {cost-centre: retail}
 
 compute:
-  image: example.com/shop@sha256:4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945
-  command: [gunicorn, shop.wsgi]
+  image: example.com/store@sha256:4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945
+  command: [gunicorn, store.wsgi]
   architecture: arm64
   writable: [/tmp]
   health_check_grace_period: 60
   scaling: {min: 2, max: 10, cpu: 60}
 
-routing: {host: shop.apps.example.com, priority: 10, paths: ["/api/*"]}
+routing: {host: store.apps.example.com, priority: 40, paths: ["/api/*"]}
 
 workers:
   - name: mail

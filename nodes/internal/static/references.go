@@ -155,8 +155,8 @@ func OutputNamed(call *configs.Call, t hcl.Traversal) (name string, key addrs.Ke
 	return name, key, rest[1:]
 }
 
-// CallsFunction reports whether anything in a module's own files calls one of the built-in functions.
-func CallsFunction(m *configs.Module, names ...string) bool {
+// callsFunction reports whether anything in a module's own files calls one of the built-in functions.
+func callsFunction(m *configs.Module, names ...string) bool {
 	var calls func(*configs.Item) bool
 	calls = func(item *configs.Item) bool {
 		switch {

@@ -23,7 +23,7 @@ type Use struct {
 
 // NewUse returns the use of a module by a call, or of the root if both caller and call are nil.
 func NewUse(m *configs.Module, caller *Use, call *configs.Call) *Use {
-	templates := len(m.Requirements) > 0 && CallsFunction(m, "templatefile", "templatestring")
+	templates := len(m.Requirements) > 0 && callsFunction(m, "templatefile", "templatestring")
 	return &Use{Module: m, Caller: caller, Call: call, Templates: templates}
 }
 
@@ -93,7 +93,7 @@ func (u *Use) ActsOnGoneInstances() bool {
 // showsEphemeral reports a module that makes a value ephemeral where something can tell. An ephemeral
 // value crosses a call only through a variable or an output that says so, and the same test holds there.
 func (u *Use) showsEphemeral() bool {
-	observes := func(m *configs.Module) bool { return CallsFunction(m, "ephemeralasnull") }
+	observes := func(m *configs.Module) bool { return callsFunction(m, "ephemeralasnull") }
 	return slices.ContainsFunc(u.Variables, func(v *configs.Variable) bool { return v.Ephemeral }) && AnyModule(u.Module, observes) ||
 		slices.ContainsFunc(u.Outputs, func(o *configs.Output) bool { return o.Ephemeral }) && observes(u.Caller.Module)
 }

@@ -112,7 +112,7 @@ variable "tags" {
   default     = {}
 
   validation {
-    condition     = alltrue([for key, value in var.tags : can(regex("^[\\pL\\pN _.:/=+@-]{1,128}$", key)) && can(regex("^[\\pL\\pN _.:/=+@-]{0,256}$", value)) && !can(regex("^(?i:aws|rds):", key))])
+    condition     = alltrue([for key, value in var.tags : can(regex("^[\\pL\\pN _.:/=+@-]+$", "${key}${value}")) && key != "" && length(key) <= 128 && length(value) <= 256 && !can(regex("^(?i:aws|rds):", key))])
     error_message = "A tag has letters, digits, spaces and _ . : / = + - @, up to 128 in its key and 256 in its value. No key may start with aws: or rds:."
   }
 
