@@ -42,7 +42,8 @@ func (d *drawing[N, L]) DOTAttributers() (graph, node, edge encoding.Attributer)
 	font := func(size string) attributes {
 		return attributes{}.with("fontname", "Helvetica").with("fontsize", size)
 	}
-	return font("12").with("rankdir", "LR"),
+	// Without newrank, dot gives up on some graphs whose clusters have edges both ways.
+	return font("12").with("rankdir", "LR").with("newrank", "true"),
 		font("11").with("shape", "box").with("style", "filled").with("fillcolor", "white"),
 		font("9").with("color", "gray40")
 }
