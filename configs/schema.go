@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -219,7 +218,7 @@ func decodeVersions(d *diag.List, arg *Item) string {
 }
 
 func checkName(d *diag.List, name string, at hcl.Range) {
-	if !addrs.IsPlainName(name) && !hclsyntax.ValidIdentifier(name) {
+	if !addrs.IsIdentifier(name) {
 		d.Fail(at, "Invalid name", "%q cannot be a name. Start with a letter or an underscore, and go on with letters, digits, underscores and hyphens.", name)
 	}
 }

@@ -117,6 +117,9 @@ type Instance struct {
 	Range         hcl.Range
 }
 
+// Names returns the item's name, and then its earlier ones.
+func (i *Instance) Names() []string { return append([]string{i.Key}, i.RenamedFrom...) }
+
 // Object is one thing that Terraform will keep in state, or a block of them.
 type Object struct {
 	// Instance is nil for what belongs to no entry.

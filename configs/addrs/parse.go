@@ -31,7 +31,7 @@ func splitPlain(text string) (hcl.Traversal, bool) {
 	steps := make(hcl.Traversal, 0, strings.Count(text, ".")+strings.Count(text, "[")+1)
 	for part := range strings.SplitSeq(text, ".") {
 		name, rest, keyed := strings.Cut(part, "[")
-		if !IsPlainName(name) {
+		if !isPlainName(name) {
 			return nil, false
 		}
 		if steps = append(steps, hcl.TraverseAttr{Name: name}); !keyed {
@@ -56,8 +56,11 @@ func plainKey(text string) (cty.Value, bool) {
 	return cty.NumberUIntVal(index), closed && err == nil
 }
 
-// IsPlainName reports an identifier in ASCII. It is much faster than HCL's own check.
-func IsPlainName(text string) bool {
+// IsIdentifier is HCL's check of a name, and much faster for one in ASCII.
+func IsIdentifier(text string) bool { return isPlainName(text) || hclsyntax.ValidIdentifier(text) }
+
+// isPlainName reports an identifier in ASCII.
+func isPlainName(text string) bool {
 	return isWord(text) && text[0] != '-' && (text[0] < '0' || text[0] > '9')
 }
 

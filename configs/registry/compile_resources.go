@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs"
@@ -46,7 +45,7 @@ func compileIgnored(in scope) (ignored []IgnoredChange) {
 			switch {
 			case found && r.Resource.Mode != addrs.Managed:
 				in.Fail(pair.Key.Range, "Nothing to ignore", "Only a managed resource has changes, and %s is not one.", r)
-			case !hclsyntax.ValidIdentifier(pair.Key.Text):
+			case !addrs.IsIdentifier(pair.Key.Text):
 				in.Fail(pair.Key.Range, "Invalid argument name", "Name one of the resource's own arguments or blocks, such as desired_count.")
 			case !pair.Value.Absent():
 				ignored = append(ignored, IgnoredChange{r, pair.Key.Text, compileCondition(in, pair.Value)})

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfexpand/tfexpand/configs/addrs"
 	"github.com/tfexpand/tfexpand/configs/diag"
 	"github.com/tfexpand/tfexpand/configs/lists"
 	"github.com/tfexpand/tfexpand/configs/testfile"
@@ -117,7 +118,7 @@ func spell(v cty.Value) string {
 }
 
 func spellKey(key cty.Value) string {
-	if name := bare(key).AsString(); hclsyntax.ValidIdentifier(name) {
+	if name := bare(key).AsString(); addrs.IsIdentifier(name) {
 		return name
 	}
 	return spell(key)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -288,5 +287,5 @@ func (c *Checker) otherCollection(name string) string {
 
 // ValidName reports whether text is a Terraform identifier. HCL's own check would skip a byte-order mark.
 func ValidName(text string) bool {
-	return addrs.IsPlainName(text) || hclsyntax.ValidIdentifier(text) && !strings.HasPrefix(text, "\ufeff")
+	return addrs.IsIdentifier(text) && !strings.HasPrefix(text, "\ufeff")
 }

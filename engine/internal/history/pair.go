@@ -122,7 +122,7 @@ func (p *pairing) pairTheRest(groups []*group, last []*manifest.Instance) {
 	for _, g := range groups {
 		candidates := []*manifest.Instance{byEarlierKey[[2]string{g.Now.Entry, g.Now.Key}], byPrefix[g.Now.Prefix]}
 		for _, id := range g.entryIDs() {
-			for _, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+			for _, key := range g.Now.Names() {
 				candidates = append(candidates, byEarlierKey[[2]string{id, key}])
 			}
 		}

@@ -25,7 +25,7 @@ func (g *group) previousCalls() (calls []addrs.Path) {
 		return nil
 	}
 	prefixes := append([]string{g.Now.Prefix}, g.earlierPrefixes()...)
-	for i, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+	for i, key := range g.Now.Names() {
 		if call, valid := g.Entry.Past.CallOf(prefixes[i], key); valid {
 			calls = append(calls, call)
 		}
@@ -93,7 +93,7 @@ func split(groups []*group) {
 	}
 	for _, g := range lists.Filter(groups, takes) {
 		for _, move := range g.Entry.Past.Splits {
-			for _, key := range append([]string{g.Now.Key}, g.Now.RenamedFrom...) {
+			for _, key := range g.Now.Names() {
 				for _, old := range oldGroups[[2]string{move.Entry, key}] {
 					g.takeFrom(old, move)
 				}

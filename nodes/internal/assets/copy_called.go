@@ -81,15 +81,14 @@ func (p *Places) noteUsualGuards(c called) {
 
 // placeOfCopy puts a copy with other guards beside the usual one, so that its relative paths still hold.
 func (p *Places) placeOfCopy(c called) string {
-	switch place, signature := p.places[c.Module], p.signature(c); signature {
-	case p.usualGuards[place]:
+	switch place, signature := p.places[c.Module], p.signature(c); {
+	case signature == p.usualGuards[place]:
 		return place
-	case "":
+	case signature == "":
 		return place + ".unguarded"
+	case slices.ContainsFunc(c.edits, func(e Edit) bool { return e.Ignore != "" }):
+		return place + ".ignoring-" + addrs.Hash(signature)
 	default:
-		if slices.ContainsFunc(c.edits, func(e Edit) bool { return e.Ignore != "" }) {
-			return place + ".ignoring-" + addrs.Hash(signature)
-		}
 		return place + ".guarded-" + addrs.Hash(signature)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfexpand/tfexpand/configs/addrs"
@@ -227,7 +226,7 @@ func (v Value) step(s *shape, i int) Value {
 }
 
 func attribute(from syntax.Expr, key string) syntax.Expr {
-	if addrs.IsPlainName(key) || hclsyntax.ValidIdentifier(key) {
+	if addrs.IsIdentifier(key) {
 		return &syntax.Attr{Object: from, Name: key}
 	}
 	return &syntax.Index{Collection: from, Key: syntax.Text(key)}

@@ -29,21 +29,19 @@ func isTypeIn(expr hclsyntax.Expression, t hcl.Traversal) bool {
 	if len(t) > 1 || !slices.Contains([]string{"string", "number", "bool", "any"}, t.RootName()) {
 		return false
 	}
-	found := false
-	eachCall(expr, func(name string, args []hclsyntax.Expression) {
-		found = found || name == "convert" && len(args) == 2 && args[1].Range().Overlaps(t.SourceRange())
+	return hasCall(expr, func(name string, args []hclsyntax.Expression) bool {
+		return name == "convert" && len(args) == 2 && args[1].Range().Overlaps(t.SourceRange())
 	})
-	return found
 }
 
-// eachCall visits the calls of functions in an expression.
-func eachCall(expr hclsyntax.Expression, visit func(name string, args []hclsyntax.Expression)) {
+// hasCall reports whether an expression has a call of a function that matches.
+func hasCall(expr hclsyntax.Expression, match func(name string, args []hclsyntax.Expression) bool) (found bool) {
 	_ = hclsyntax.VisitAll(expr, func(n hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := n.(*hclsyntax.FunctionCallExpr); ok {
-			visit(strings.TrimPrefix(call.Name, "core::"), call.Args)
-		}
+		call, ok := n.(*hclsyntax.FunctionCallExpr)
+		found = found || ok && match(strings.TrimPrefix(call.Name, "core::"), call.Args)
 		return nil
 	})
+	return found
 }
 
 // maxInputs is more than a condition that is worth remembering names.
@@ -60,12 +58,10 @@ func PureInputs(expr hclsyntax.Expression) (inputs []hcl.Traversal, pure bool) {
 			inputs = append(inputs, t)
 		}
 	}
-	pure = true
-	eachCall(expr, func(name string, _ []hclsyntax.Expression) {
+	return inputs, !hasCall(expr, func(name string, _ []hclsyntax.Expression) bool {
 		_, found := funcs.Lookup(name)
-		pure = pure && (found || name == "try" || name == "can")
+		return !found && name != "try" && name != "can"
 	})
-	return inputs, pure
 }
 
 // ConditionReferences lists what the tests and the messages of conditions name.
@@ -165,9 +161,7 @@ func callsFunction(m *configs.Module, names ...string) bool {
 		case item.IsBlock():
 			return slices.ContainsFunc(item.Body, calls)
 		default:
-			found := false
-			eachCall(item.Expr, func(name string, _ []hclsyntax.Expression) { found = found || slices.Contains(names, name) })
-			return found
+			return hasCall(item.Expr, func(name string, _ []hclsyntax.Expression) bool { return slices.Contains(names, name) })
 		}
 	}
 	items := slices.Concat(m.Locals, m.Checks, m.Imports, m.Opaque)
