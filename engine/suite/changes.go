@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"github.com/tfexpand/tfexpand/configs"
@@ -74,7 +75,7 @@ func (a arguments) add(path string, body []*configs.Item, sources map[string][]b
 	for _, item := range body {
 		if !item.IsBlock() {
 			at := item.Expr.Range()
-			a[path+item.Name] = layout.ReplaceAllString(string(at.SliceBytes(sources[at.Filename])), "$1")
+			a[path+item.Name] = layout().ReplaceAllString(string(at.SliceBytes(sources[at.Filename])), "$1")
 			continue
 		}
 		nested := fmt.Sprintf("%s%s[%d]", path, item.Name, seen[item.Name])
@@ -86,14 +87,14 @@ func (a arguments) add(path string, body []*configs.Item, sources map[string][]b
 
 var (
 	// layout matches a string, or the spaces and commas outside one, which depend on the lengths of names.
-	layout    = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|[\s,]+`)
-	reference = regexp.MustCompile(`[\w-]+\.[\w-]+`)
+	layout    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:[^"\\]|\\.)*")|[\s,]+`) })
+	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+\.[\w-]+`) })
 )
 
 // differences returns the paths whose text differs, other than by naming a block that has moved.
 func (a arguments) differences(next arguments, moved map[string]string) []string {
 	follow := func(block string) string { return cmp.Or(moved[block], block) }
 	return lists.Filter(lists.SortedSet(lists.Keys(a), lists.Keys(next)), func(path string) bool {
-		return a[path] != next[path] && reference.ReplaceAllStringFunc(a[path], follow) != next[path]
+		return a[path] != next[path] && reference().ReplaceAllStringFunc(a[path], follow) != next[path]
 	})
 }

@@ -91,10 +91,11 @@ const maxShown = 600
 
 // show writes a value for a message, without its sensitive parts.
 func show(v cty.Value) string {
-	if text := []rune(spell(v)); len(text) > maxShown {
-		return string(text[:maxShown]) + "..."
+	text := spell(v)
+	if runes := []rune(text); len(runes) > maxShown {
+		return string(runes[:maxShown]) + "..."
 	}
-	return spell(v)
+	return text
 }
 
 func spell(v cty.Value) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -107,7 +108,7 @@ func (s Set) rules() (text string) {
 }
 
 // onlyInGo matches what a pattern may have in Go, and not in an editor.
-var onlyInGo = regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\[:`)
+var onlyInGo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\?[^:]|\\[AzpPQC]|\[:`) })
 
 // addRules gives a JSON Schema the rules that it can express.
 func (r *rule) addRules(fields Set) {
@@ -118,7 +119,7 @@ func (r *rule) addRules(fields Set) {
 			r.Minimum, r.Maximum = valueJSON(f.Min), valueJSON(f.Max)
 		}
 		switch {
-		case f.Pattern == nil || onlyInGo.MatchString(f.Pattern.String()):
+		case f.Pattern == nil || onlyInGo().MatchString(f.Pattern.String()):
 		case r.Pattern == "":
 			r.Pattern = f.Pattern.String()
 		case r.Pattern != f.Pattern.String():

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -149,7 +150,7 @@ func (at place) sample(s Set, preferred string) string {
 		return "{}"
 	}
 	if len(s.patterns()) > 0 && !s.takesText(preferred) {
-		if text, found, _ := lostText(s.patterns(), matchesNothing); found {
+		if text, found, _ := lostText(s.patterns(), matchesNothing()); found {
 			return strconv.Quote(text)
 		}
 	}
@@ -158,7 +159,7 @@ func (at place) sample(s Set, preferred string) string {
 
 const maxSampleLength = 20
 
-var matchesNothing = regexp.MustCompile(`\b\B`)
+var matchesNothing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\B`) })
 
 // takesYAML reports whether a value fits, as in a document that has nothing else. A module's default need not keep the registry's rules.
 func (s Set) takesYAML(text string) bool {

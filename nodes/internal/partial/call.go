@@ -229,8 +229,11 @@ const maxShared = 32
 
 // applyOnce is apply, unless the same call has been made before, perhaps for another app.
 func (c *invocation) applyOnce(vals []cty.Value) (cty.Value, error) {
+	if !c.pure {
+		return c.apply(vals)
+	}
 	key, ok := keyOf(c.args)
-	if !ok || !c.pure {
+	if !ok {
 		return c.apply(vals)
 	}
 	out, found := calls.Get(c.name, key)
